@@ -1,0 +1,1 @@
+"""Boards, and the tool flow that builds for them."""

@@ -1,0 +1,1 @@
+"""The golden model: the definition of every bit, in NumPy."""

@@ -1,0 +1,1 @@
+"""Amaranth gateware: the cores, the link and the accelerator."""

@@ -1,0 +1,1 @@
+"""Context-Dependent Thinning of sparse binary hypervectors, in gateware and in NumPy."""
