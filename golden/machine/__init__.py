@@ -1,0 +1,1 @@
+"""What the gateware and the driver must agree on."""
