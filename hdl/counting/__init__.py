@@ -1,0 +1,1 @@
+"""Counting ones, a word a clock."""

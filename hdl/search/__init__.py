@@ -1,0 +1,1 @@
+"""Search: overlaps with a transposed item memory, their scores, and the best of them."""
