@@ -1,0 +1,1 @@
+"""Codevectors: their space, their packed form and the atoms that symbols get."""

@@ -1,0 +1,112 @@
+"""Kernels on packed vectors: arrays of 64-bit words, a vector to a row, with zeros as padding.
+
+Bit `i` of a vector is bit `i % 64` of word `i // 64`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = NDArray[np.uint64]
+Counts = NDArray[np.int64]
+WORD = np.dtype("<u8")
+
+_BATCH_BYTES = 1 << 20
+
+
+def size(bits: int) -> int:
+    """The number of words that hold so many bits."""
+    return -(-bits // 64)
+
+
+def zeros(rows: int, n: int) -> Words:
+    return np.zeros((rows, size(n)), WORD)
+
+
+def batches(rows: int, row_bytes: int) -> Iterator[slice]:
+    """Slices of about a megabyte, so that temporary arrays stay small and in the processor's cache."""
+    step = max(1, _BATCH_BYTES // row_bytes)
+    return (slice(start, start + step) for start in range(0, rows, step))
+
+
+def from_bytes(data: NDArray[np.uint8], n: int) -> Words:
+    words = np.zeros((*data.shape[:-1], size(n)), WORD)
+    words.view(np.uint8)[..., : data.shape[-1]] = data
+    return words
+
+
+def pack(bits: NDArray[Any]) -> Words:
+    return from_bytes(np.packbits(bits, axis=-1, bitorder="little"), bits.shape[-1])
+
+
+def unpack(words: Words, n: int) -> NDArray[np.bool_]:
+    data = np.ascontiguousarray(words).view(np.uint8)
+    return np.unpackbits(data, axis=-1, count=n, bitorder="little").view(np.bool_)
+
+
+def count(words: Words) -> Counts:
+    """The ones of each vector."""
+    counts: NDArray[np.uint32] = np.add.reduce(np.bitwise_count(words), axis=-1, dtype=np.uint32)
+    return counts.astype(np.int64)
+
+
+def clear_padding(words: Words, n: int) -> Words:
+    if n % 64:
+        words[..., -1] &= (1 << n % 64) - 1
+    return words
+
+
+def unroll(words: Words, n: int, reach: int) -> Words:
+    """Each vector followed by its first `reach` bits, which turns cyclic shifts into plain ones."""
+    whole, part = divmod(n, 64)
+    head = words[:, : size(reach)]
+    end = whole + head.shape[1]
+    ring = np.zeros((len(words), end + 2), WORD)
+    ring[:, : words.shape[1]] = words
+    ring[:, whole:end] |= head << part
+    if part:
+        ring[:, whole + 1 : end + 1] |= head >> 64 - part
+    return ring
+
+
+def window(ring: Words, start: int, n: int) -> Words:
+    """`n` bits of each row from bit `start` on. The padding holds whatever came next."""
+    whole, part = divmod(start, 64)
+    end = whole + size(n)
+    bits: Words = ring[:, whole:end] >> part
+    if part:
+        bits |= ring[:, whole + 1 : end + 1] << 64 - part
+    return bits
+
+
+def shift(words: Words, n: int, by: int) -> Words:
+    """Read `z[(i + by) % n]` into place `i`, for `by` in `range(n)`."""
+    return clear_padding(window(unroll(words, n, by), by, n), n)
+
+
+def dilate(ring: Words, stride: int, length: int) -> Words:
+    """The OR of the rows shifted by 0, stride, ... (length - 1) * stride, in log2(length) doublings.
+
+    The rows are shifted as one long vector, so the last (length - 1) * stride bits of each are spoilt.
+    """
+    flat = ring.reshape(-1)
+    have = 1
+    while have < length:
+        more = min(have, length - have)
+        flat = _or_shifted(flat, more * stride)
+        have += more
+    return flat.reshape(ring.shape)
+
+
+def _or_shifted(flat: Words, by: int) -> Words:
+    if by % 8 == 0:
+        data, result = flat.view(np.uint8), flat.copy()
+        result.view(np.uint8)[: -by // 8] |= data[by // 8 :]
+        return result
+    whole, part = divmod(by, 64)
+    result = flat.copy()
+    result[: len(flat) - whole] |= flat[whole:] >> part
+    result[: -whole - 1] |= flat[whole + 1 :] << 64 - part
+    return result

@@ -1,0 +1,1 @@
+"""Encodings of structures, as plans of vector operations that every target carries out."""

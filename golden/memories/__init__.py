@@ -1,0 +1,1 @@
+"""Item memories: scores and the search for the best."""

@@ -1,0 +1,37 @@
+"""An item memory: stored vectors, searched by rank."""
+
+from functools import cached_property
+
+import numpy as np
+
+from thinwire.golden.codes import packed
+from thinwire.golden.codes.packed import Counts, Words
+from thinwire.golden.memories.scoring import Ranking, best, weights
+
+
+class Items:
+    """Vectors of `n` bits, each with the weights `a` and `b` of its rank. They never change."""
+
+    def __init__(self, n: int, words: Words) -> None:
+        self.n, self.words = n, words
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    @cached_property
+    def weights(self) -> tuple[Counts, Counts]:
+        return weights(self.n, packed.count(self.words))
+
+    def overlaps(self, query: Words) -> Counts:
+        parts = packed.batches(len(self), 32 * len(query))
+        return np.concatenate([packed.count(self.words[rows] & query) for rows in parts])
+
+    def search(self, queries: Words, k: int) -> Ranking:
+        """The best `k` items of each query, for `k` from 1 to the number of items."""
+        a, b = self.weights
+        ranking = Ranking(*np.empty((2, len(queries), k), np.int64))
+        for row, query in enumerate(queries):
+            ranks = self.overlaps(query) * a - packed.count(query) * b
+            ranking.positions[row] = best(ranks, k)
+            ranking.ranks[row] = ranks[ranking.positions[row]]
+        return ranking
