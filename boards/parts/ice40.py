@@ -1,0 +1,78 @@
+"""Lattice iCE40."""
+
+import json
+from collections.abc import Iterator
+from itertools import product
+from pathlib import Path
+from typing import Any, ClassVar
+
+from amaranth import Instance, Module
+from amaranth.lib import io
+from amaranth.vendor import SiliconBluePlatform
+
+from thinwire.boards.parts.part import Part, Pll
+
+# The loop filter's range steps up as the phase detector's frequency passes each of these.
+FILTER_STEPS = (17e6, 26e6, 44e6, 66e6, 101e6)
+# A PLL takes over the input of its own pad, so an oscillator there can only be used through that pad.
+PLL_PADS = {("SG48", "35")}
+
+
+class Ice40(Part):
+    synthesis = "synth_ice40 -dsp"
+    nextpnr = "nextpnr-ice40"
+    bitstream_suffix = ".bin"
+    resources: ClassVar = {
+        "luts": "ICESTORM_LC",
+        "block_rams": "ICESTORM_RAM",
+        "sprams": "ICESTORM_SPRAM",
+        "dsps": "ICESTORM_DSP",
+    }
+    flip_flop = "SB_DFF"
+
+    def __init__(self, device: str, package: str) -> None:
+        self.name, self.package = device, package
+
+    @classmethod
+    def of(cls, platform: Any) -> Part | None:
+        return cls(platform.device, platform.package) if isinstance(platform, SiliconBluePlatform) else None
+
+    def place_options(self, *, pins: bool) -> list[str]:
+        device = SiliconBluePlatform._nextpnr_device_options[self.name]
+        package = self.package.lower() + SiliconBluePlatform._nextpnr_package_options.get(self.name, "")
+        files = ["--pcf", "top.pcf", "--asc", "top.asc"] if pins else ["--write", "routed.json"]
+        return [device, "--package", package, *files]
+
+    def pack_command(self, bitstream: str) -> list[str]:
+        return ["icepack", "top.asc", bitstream]
+
+    def pll_settings(self, reference: float) -> Iterator[Pll]:
+        for divr, divf, divq in product(range(16), range(128), range(1, 7)):
+            detector = reference / (divr + 1)
+            vco = detector * (divf + 1)
+            if 10e6 <= detector <= 133e6 and 533e6 <= vco <= 1066e6 and 16e6 <= vco / 2**divq <= 275e6:
+                filter_range = 1 + sum(detector >= step for step in FILTER_STEPS)
+                yield Pll(vco / 2**divq, dict(DIVR=divr, DIVF=divf, DIVQ=divq, FILTER_RANGE=filter_range))
+
+    def pll(self, setting: Pll, reference: float, pin: Any, clock: Any, locked: Any) -> Any:
+        m = Module()
+        if (self.package, pin.io.metadata[0].name) in PLL_PADS:
+            cell, source = "SB_PLL40_PAD", {"i_PACKAGEPIN": pin.io}
+        else:
+            m.submodules.oscillator = oscillator = io.Buffer("i", pin)
+            cell, source = "SB_PLL40_CORE", {"i_REFERENCECLK": oscillator.i}
+        m.submodules.pll = Instance(
+            cell,
+            *setting.arguments,
+            p_FEEDBACK_PATH="SIMPLE",
+            **source,
+            i_RESETB=1,
+            i_BYPASS=0,
+            o_PLLOUTGLOBAL=clock,
+            o_LOCK=locked,
+        )
+        return m
+
+    def harness_luts(self, folder: Path) -> int:
+        (routed,) = json.loads((folder / "routed.json").read_bytes())["modules"].values()
+        return sum(name.endswith("_DFFLC") and not name.startswith("core.") for name in routed["cells"])
