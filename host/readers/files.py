@@ -1,0 +1,144 @@
+"""Reads whole files: picks the format, parses each entry, and gives every fault its place."""
+
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+from thinwire.golden.errors import InputError
+from thinwire.golden.structures import ParseError, Structure
+from thinwire.readers import tables
+from thinwire.readers.entries import Entry, Request
+from thinwire.readers.formats import BY_EXTENSION, FORMATS, format_name
+
+
+class ReadWarning(UserWarning):
+    """Something that was decided while reading a file, and that its owner should know."""
+
+
+class SkippedWarning(ReadWarning):
+    """`skip_bad` left `count` entries out; `first` is the fault of the first."""
+
+    def __init__(self, count: int, first: ParseError) -> None:
+        super().__init__(count, first)
+        self.count, self.first = count, first
+
+    def __str__(self) -> str:
+        return (
+            f"skipped {self.count} bad {'entry' if self.count == 1 else 'entries'}; the first: {self.first}"
+        )
+
+
+def read(
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    column: str | int | None = None,
+    id: str | int | None = None,
+    skip_bad: bool = False,
+    header: bool = True,
+    ignore: Iterable[str | int] = (),
+    separator: str | None = None,
+) -> list[Structure]:
+    """Read every structure in a UTF-8 file, each with its `id`, `text` and `format`.
+
+    The extension picks the format unless `format` is given. `column` picks a table's column of expressions;
+    without it each row is a record. `id` names the column or JSON key that holds IDs, and `ignore` others
+    to leave out. Columns are given by name, or by number from 1. A bad entry raises a `ParseError`, unless
+    `skip_bad` is set: then one `SkippedWarning` says how many were left out.
+    """
+    path = Path(path)
+    ignored = (ignore,) if isinstance(ignore, (str, int)) else tuple(ignore)
+    request = Request(column, id, header, ignored, separator)
+    structures = []
+    skipped = number = 0
+    first = None
+    try:
+        text = _text(path)
+        name, entries = _entries(text, path.suffix.lower(), format, request)
+        for entry in entries:
+            number += entry.numbered
+            try:
+                structure = entry.parse(entry.text)
+            except InputError as error:
+                first = first or _place(error, entry, text, str(path))
+                if not skip_bad:
+                    raise first from None
+                skipped += 1
+                continue
+            structures.append(
+                structure.with_source(
+                    id=entry.id or structure.id or f"{path.name}#{number}",
+                    text=entry.text.strip(" \n"),
+                    format=name if structure.format == "call" else None,
+                )
+            )
+        if not structures:
+            raise first or InputError("; ".join(["the file holds no structures", *request.notices]))
+    except ParseError as error:
+        raise ParseError(error.reason, error.line, error.column, str(path)) from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    for notice in request.notices:
+        warnings.warn(ReadWarning(f"{path}: {notice}"), stacklevel=2)
+    if first:
+        warnings.warn(SkippedWarning(skipped, first), stacklevel=2)
+    return structures
+
+
+def read_all(paths: Iterable[str | os.PathLike[str]], **options: Any) -> list[Structure]:
+    """Read several files with the options of `read`. Where files share an ID, theirs start with the path."""
+    files = [(Path(path), read(path, **options)) for path in paths]
+    uses = Counter(id for _, structures in files for id in {structure.id for structure in structures})
+    together = []
+    for path, structures in files:
+        if any(uses[structure.id] > 1 for structure in structures):
+            structures = [
+                structure.with_source(id=f"{path}#{str(structure.id).removeprefix(path.name + '#')}")
+                for structure in structures
+            ]
+        together += structures
+    return together
+
+
+def _text(path: Path) -> str:
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        before = bytes(error.object[: error.start]).decode()
+        raise ParseError.at("this is not UTF-8 text; save the file as UTF-8", before, len(before)) from None
+    if "\0" in text:
+        raise ParseError.at("a zero byte is not text; save the file as UTF-8", text, text.index("\0"))
+    return text
+
+
+def _entries(text: str, extension: str, format: str | None, request: Request) -> tuple[str, Iterator[Entry]]:
+    """The name of the format that the entries are in, and the entries."""
+    if request.separator is not None and (len(request.separator) != 1 or request.separator in '"\r\n'):
+        raise InputError(
+            f"a separator is one character, and not a quote or a line end: {request.separator!r}"
+        )
+    by_extension = BY_EXTENSION.get(extension)
+    name = format_name(format) if format else by_extension
+    if request.column is not None:
+        # The file is a table, so a format that is not a table's describes its cells.
+        if by_extension not in (None, "call") and not FORMATS[by_extension].separator and not format:
+            raise InputError(f"--column is for tables, and this file is read as {name}")
+        separators = [FORMATS[known].separator for known in (name, by_extension) if known]
+        name = name if name and not FORMATS[name].separator else "call"
+        expected = next(filter(None, separators), "\t")
+        return name, tables.entries(text, request, expected=expected, cell=FORMATS[name].parse)
+    if name is None:
+        raise InputError(f"its extension names no format; use --format with one of {', '.join(FORMATS)}")
+    if (request.id is not None or request.ignore) and not FORMATS[name].fields:
+        raise InputError(f"--id and --ignore are for tables and JSON, and this file is read as {name}")
+    return name, FORMATS[name].entries(text, request)
+
+
+def _place(error: InputError, entry: Entry, text: str, path: str) -> ParseError:
+    """Move an error from its place in an entry to its place in the file."""
+    inner = error if isinstance(error, ParseError) else ParseError(str(error))
+    start = ParseError.at(inner.reason, text, entry.offset)
+    column = inner.column + (start.column - 1 if inner.line == 1 else 0)
+    return ParseError(inner.reason, start.line + inner.line - 1, column, path)
