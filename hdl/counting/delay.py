@@ -1,4 +1,6 @@
-"""Delay lines, which keep flags and tags in step with a pipeline."""
+"""Shift registers, which keep flags in step with a pipeline and turn many values into a sequence."""
+
+from collections.abc import Sequence
 
 from amaranth import Module, Signal, Value
 
@@ -10,3 +12,13 @@ def delayed(m: Module, value: Value, clocks: int = 1, *, reset_less: bool = Fals
         m.d.sync += later.eq(value)
         value = later
     return value
+
+
+def unload(m: Module, values: Sequence[Value], *, load: Value, shift: Value) -> Value:
+    """The head of a queue that copies `values` on `load`, and moves up on `shift` with zeros behind."""
+    queue = [Signal(value.shape(), name=f"queue{j}", reset_less=True) for j, value in enumerate(values)]
+    with m.If(load):
+        m.d.sync += [place.eq(value) for place, value in zip(queue, values, strict=True)]
+    with m.Elif(shift):
+        m.d.sync += [place.eq(after) for place, after in zip(queue, [*queue[1:], 0], strict=True)]
+    return queue[0]
