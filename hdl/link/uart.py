@@ -16,7 +16,7 @@ MAX_RATE_ERROR = Fraction(1, 400)
 
 
 def bit_period(clock: float, baud: int) -> Fraction:
-    """The clocks in a bit, as the simplest fraction within `MAX_RATE_ERROR`, which is the cheapest to count."""
+    """The clocks in a bit, as the simplest fraction within `MAX_RATE_ERROR`: the cheapest to count."""
     if not 0 < baud * MIN_CLOCKS_PER_BIT <= clock:
         raise InputError(
             f"a UART clocked at {clock / 1e6:g} MHz runs at 1 to {int(clock // MIN_CLOCKS_PER_BIT)} baud, "
@@ -27,15 +27,18 @@ def bit_period(clock: float, baud: int) -> Fraction:
     return next(period for period in periods if abs(period / exact - 1) <= MAX_RATE_ERROR)
 
 
-def _bit_timer(m: Any, period: Fraction, hold: Any) -> Any:
-    """A strobe every `period` clocks on average, the first one half a period after `hold` falls."""
+def _bit_timer(m: Any, period: Fraction, *, hold: Any = 0, linger: Any = 0) -> Any:
+    """A strobe every `period` clocks on average, the first one half a period after `hold` falls.
+
+    The strobe lasts as long as `linger` does. A timer that stands still lets a simulator skip idle time.
+    """
     whole, step = period.numerator, period.denominator
     left = Signal(signed(whole.bit_length() + 1))
     tick = left[-1]
     with m.If(hold):
         # Noticing the edge takes one clock, and crossing zero another.
         m.d.sync += left.eq(whole // 2 - step - 1)
-    with m.Else():
+    with m.Elif(~(tick & linger)):
         m.d.sync += left.eq(left + Mux(tick, whole - step, -step))
     return tick
 
@@ -71,7 +74,7 @@ class Uart(wiring.Component):
         line, before, busy, started = Signal(init=1), Signal(init=1), Signal(), Signal()
         m.submodules.synchronizer = FFSynchronizer(self.rx, line, init=1)
         m.d.sync += before.eq(line)
-        tick = _bit_timer(m, self.period, ~busy)
+        tick = _bit_timer(m, self.period, hold=~busy)
 
         # A one is shifted down ahead of the data; when it reaches the bottom, the stop bit is next.
         bits = Signal(9, reset_less=True)
@@ -89,9 +92,9 @@ class Uart(wiring.Component):
                 m.d.sync += bits.eq(Cat(bits[1:], line))
 
     def _transmit(self, m: Any) -> None:
-        tick = _bit_timer(m, self.period, 0)
         # The data, under its stop bit: empty once the stop bit is on the line.
         bits, empty = Signal(9), Signal(init=1)
+        tick = _bit_timer(m, self.period, linger=empty & ~self.i.valid)
         m.d.sync += empty.eq(bits == 0)
         m.d.comb += self.i.ready.eq(tick & empty)
         with m.If(tick):

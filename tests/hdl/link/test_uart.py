@@ -77,4 +77,4 @@ def test_any_rate_is_met_within_a_quarter_of_a_percent():
 @pytest.mark.parametrize("baud", [0, -1, 1_500_001])
 def test_an_impossible_rate_is_refused(baud):
     with pytest.raises(InputError, match="1 to 1500000 baud"):
-        Uart(clock=12e6, baud=baud)
+        bit_period(12e6, baud)

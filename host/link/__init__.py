@@ -1,0 +1,6 @@
+"""The host's end of the link to the chip."""
+
+from thinwire.link.link import BoardReset, Link
+from thinwire.link.pipes import Pipe, SerialPipe
+
+__all__ = ["BoardReset", "Link", "Pipe", "SerialPipe"]
