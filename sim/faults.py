@@ -62,7 +62,7 @@ class FaultyPipe:
         to_chip, from_chip = rate if isinstance(rate, tuple) else (rate, rate)
         self.pipe, self.latency = pipe, latency
         self.baud: int | None = pipe.baud
-        self.patience = max(getattr(pipe, "patience", 0.0), 40 * latency)
+        self.patience = max(getattr(pipe, "patience", 0.0), 64 * latency)
         self._outward = Damage(to_chip, kinds, f"to {seed}")
         self._inward = Damage(from_chip, kinds, f"from {seed}")
         self._held: deque[tuple[float, bytes]] = deque()

@@ -7,7 +7,7 @@ from typing import Any
 
 from amaranth import Cat, Const, Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
-from amaranth.lib.memory import Memory
+from amaranth.lib.memory import Memory, ReadPort, WritePort
 from amaranth.lib.wiring import In, Out
 
 from thinwire.golden.machine.frames import BUSY, CRC_BYTES, CRC_RESIDUE, END, ESCAPE, ESCAPE_MASK
@@ -16,6 +16,7 @@ Packet = data.StructLayout({"data": 8, "last": 1})
 """One byte of a packet; `last` marks its final one."""
 
 _ONES = 0xFFFF_FFFF
+_BLOCK_BITS = 16_384  # In a block RAM of the ECP5 or GW1N, when it is under nine bits wide.
 
 
 def _crc_step(m: Any, crc: Any, mixed: Any) -> Any:
@@ -55,11 +56,26 @@ class Deframer(wiring.Component):
 
     def elaborate(self, platform: Any) -> Any:
         m = Module()
-        # A place is never read for use while it is written, so the RAM needs no logic for that case.
-        m.submodules.ring = ring = Memory(shape=9, depth=self.buffer, init=[], attrs={"no_rw_check": 1})
-        self._fill(m, ring.write_port())
-        self._drain(m, ring.read_port())
+        write, read = self._ring(m)
+        self._fill(m, write)
+        self._drain(m, read)
         return m
+
+    def _ring(self, m: Any) -> tuple[Any, Any]:
+        """The ring's write port and read port."""
+        shape = {"addr_width": self.buffer.bit_length() - 1, "shape": Packet.size}
+        write, read = WritePort.Signature(**shape).create(), ReadPort.Signature(**shape).create()
+        # A ring of a few block RAMs is cut into lanes as deep as itself: choosing among banks is too slow.
+        width = _BLOCK_BITS // self.buffer if _BLOCK_BITS // 8 < self.buffer < _BLOCK_BITS else Packet.size
+        for low in range(0, Packet.size, width):
+            lane = slice(low, low + width)
+            # A place is never read for use while it is written, so the RAM needs no logic for that case.
+            ram = Memory(shape=len(read.data[lane]), depth=self.buffer, init=[], attrs={"no_rw_check": 1})
+            m.submodules[f"ring_{low}"] = ram
+            put, get = ram.write_port(), ram.read_port()
+            m.d.comb += [put.addr.eq(write.addr), put.en.eq(write.en), put.data.eq(write.data[lane])]
+            m.d.comb += [get.addr.eq(read.addr), get.en.eq(read.en), read.data[lane].eq(get.data)]
+        return write, read
 
     def _fill(self, m: Any, port: Any) -> None:
         # Bytes are held back, so that when `END` comes the oldest is the payload's last and the rest its CRC.

@@ -90,20 +90,20 @@ class Link:
             self._check_turn(schedule)
             if data:
                 self._send(data)
-            idle = not schedule.in_flight
-            if not idle:
-                before = schedule.sequence, schedule.replays
-                self._collect(schedule)
-                self.retries += schedule.replays - before[1]
-                resends = resends + 1 if schedule.sequence == before[0] else 0
-                if resends > _MAX_RESENDS:
-                    raise TargetError("programs keep reaching the board damaged; try a lower baud rate")
+            if not schedule.in_flight:
+                self._sequence = schedule.sequence
+                yield from schedule.finished()
+                return
+            # The line is kept full first, so that the chip works while the caller does.
             for replies in schedule.finished():
                 yield replies
                 self._check_turn(schedule)
-            if idle:
-                self._sequence = schedule.sequence
-                return
+            sequence, replays = schedule.sequence, schedule.replays
+            self._collect(schedule)
+            self.retries += schedule.replays - replays
+            resends = resends + 1 if schedule.sequence == sequence else 0
+            if resends > _MAX_RESENDS:
+                raise TargetError("programs keep reaching the board damaged; try a lower baud rate")
 
     def close(self) -> None:
         """Close the pipe."""

@@ -62,7 +62,7 @@ class SerialPipe:
             self._port = serial.serial_for_url(
                 port, baud, rtscts=False, exclusive=True, timeout=_READ_STEP, write_timeout=4 * self.patience
             )
-        except (OSError, ValueError, OverflowError) as error:
+        except Exception as error:  # pyserial lets each platform's own errors through.
             cause = _OPEN_FAULTS.get(getattr(error, "errno", None) or 0, error.__context__ or error)
             raise TargetError(f"cannot open {port}: {cause}") from error
         # FTDI bridges hold short replies for 16 ms otherwise. Only some Linux drivers take the setting.

@@ -68,7 +68,7 @@ def test_more_tiny_programs_than_sequence_numbers():
 def test_jobs_are_taken_lazily():
     taken = itertools.count()
     next(Link(chip()).exchange([mode() + bytes(99)] for _ in taken))
-    assert next(taken) <= BUFFER // 100 + 2
+    assert next(taken) <= 2 * BUFFER // 100 + 2
 
 
 def test_a_long_computation_is_not_a_dead_board():
