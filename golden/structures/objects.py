@@ -77,7 +77,9 @@ def _symbol(value: object) -> str:
         return json.dumps(None if value is None else bool(value))
     if isinstance(value, Real):
         try:
-            return json.dumps(int(value) if isinstance(value, Integral) else float(value))
+            number = int(value) if isinstance(value, Integral) else float(value)
+            # JSON has one kind of number, and its writers disagree on whether to spell 1 as 1.0.
+            return json.dumps(int(number) if abs(number) < 2**53 and number % 1 == 0 else number)
         except (ValueError, OverflowError):
             raise InputError("a number is too long to be a symbol") from None
     raise InputError(f"a {type(value).__name__} cannot be a symbol, a role or the head of a tuple")

@@ -123,7 +123,9 @@ def _outwards(nodes: int, edges: Iterable[Edge]) -> tuple[Edge, ...]:
             if not (0 <= parent < nodes and 0 <= child < nodes):
                 raise InputError(f"an edge joins nodes {parent} and {child}, but the last is {nodes - 1}")
             below[parent].append((index(parent), _role(role), index(child)))
-    except TypeError:
+    except InputError:
+        raise
+    except (TypeError, ValueError):
         raise InputError("an edge is a node number, a name or position or None, and a node number") from None
 
     ordered: list[Edge] = []

@@ -9,7 +9,6 @@ from thinwire.golden.errors import InputError
 from thinwire.golden.structures import MAX_DEPTH, ParseError, Structure
 from thinwire.golden.structures.objects import from_object
 from thinwire.golden.structures.parts import TOO_DEEP
-from thinwire.golden.structures.structure import check_unicode
 from thinwire.readers.entries import Entry, Request, lines, with_settings
 
 _TOKEN = re.compile(r'[][{},]|"(?:[^"\\\n]++|\\.)*+"?')
@@ -43,12 +42,12 @@ def _entries(pieces: Iterable[tuple[int, str]], request: Request) -> Iterator[En
         name = None if request.id is None else fields.get(str(request.id))
         if request.id is not None and (name == "" or not isinstance(name, (str, float))):
             raise ParseError(f"this entry has no string or number under {request.id!r} to be its ID")
-        check_unicode(str(name))
-        return _convert(value, ignore).with_source(id=None if name is None else str(name), format=format)
+        id = None if name is None else str(from_object(name).heads[0])
+        return _convert(value, ignore).with_source(id=id, format=format)
 
-    for offset, piece in pieces:
-        yield Entry(offset, piece, parse_entry)
-    if unseen:
+    found = [Entry(offset, piece, parse_entry) for offset, piece in pieces]
+    yield from found
+    if found and unseen:
         raise InputError(f"no entry has the key {min(unseen)!r}")
 
 

@@ -26,7 +26,7 @@ def split(text: str, separator: str) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     lines = [line + "\n" for line in text.split("\n")]
     offsets = [0, *accumulate(map(len, lines))]
-    at = 0
+    at = width = 0
     while at < len(lines):
         base = at
         source = map(lines.__getitem__, range(base, len(lines)))
@@ -38,17 +38,21 @@ def split(text: str, separator: str) -> Iterator[Row]:
             except csv.Error:
                 cells, fault = [], "a quoted cell is never closed, or goes on after its closing quote"
             end = at + 1 if fault else base + reader.line_num
-            if separator == "\t" and (fault or _separate_rows(lines[at:end])):
+            if separator == "\t" and (fault or _separate_rows(lines[at:end], width)):
                 # Many TSV files have no quoting, and a quote in them is only a character.
                 cells, fault, end = lines[at].split("\t"), None, at + 1
             cells = [cell.strip() for cell in cells]
             if fault or any(cells):
+                width = len(cells)
                 yield Row(offsets[at], text[offsets[at] : offsets[end] - 1], cells, fault)
             at = end
 
 
-def _separate_rows(lines: list[str]) -> bool:
-    return len(lines) > 1 and "\t" in lines[0] and len({line.count("\t") for line in lines}) == 1
+def _separate_rows(lines: list[str], width: int) -> bool:
+    """Whether lines that quotes seem to join are each as wide as the row above, if there is one."""
+    if len(lines) == 1 or "\t" not in lines[0]:
+        return False
+    return len({line.count("\t") + 1 for line in lines} | ({width} - {0})) == 1
 
 
 def usual_width(rows: Iterable[Row]) -> int:

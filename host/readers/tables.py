@@ -39,6 +39,7 @@ def entries(text: str, request: Request, *, expected: str, cell: Parser | None =
     left_out = {id_column, *map(find, request.ignore)}
     if request.column is None:
         names = _names(header, width, left_out, rows, request)
+        _note_expressions(names, rows[:SAMPLE], request)
         format = with_settings("csv", columns=names, separator=separator)
     else:
         column = find(request.column)
@@ -65,7 +66,16 @@ def _expression(row: Row, column: int, parse: Parser, name: str | None) -> Entry
         written = cell if cell in row.text[end:] else cell.replace('"', '""')
         start = max(end, row.text.find(written, end))
         end = start + len(written)
-    return Entry(row.offset + start, row.cells[column], parse, name)
+    return Entry(row.offset + start, cell, parse if written == cell else partial(_quoted, parse), name)
+
+
+def _quoted(parse: Parser, cell: str) -> Structure:
+    """Parse a cell whose quotes are doubled in the file, and count them twice in an error's column."""
+    try:
+        return parse(cell)
+    except ParseError as error:
+        doubled = cell.split("\n")[error.line - 1].count('"', 0, error.column - 1)
+        raise ParseError(error.reason, error.line, error.column + doubled) from None
 
 
 def _fault(cells: list[str], width: int, header: list[str] | None, id_column: int | None) -> str | None:
@@ -99,10 +109,12 @@ def _find(column: str | int, header: list[str] | None, width: int) -> int:
     number = _number(column)
     if number is not None and 1 <= number <= width:
         return number - 1
-    if header and header.count(str(column)) > 1:
+    exact = [place for place, name in enumerate(header or ()) if name == str(column)]
+    near = [place for place, name in enumerate(header or ()) if name.casefold() == str(column).casefold()]
+    if len(places := exact or near) > 1:
         raise InputError(f"several columns are named {column!r}; give one by number")
-    if header and str(column) in header:
-        return header.index(str(column))
+    if places:
+        return places[0]
     named = f", named {', '.join(repr(name[:40]) for name in header[:30])}" if header else ", with no header"
     raise InputError(f"there is no column {column!r}: the columns are 1 to {width}{named}")
 
@@ -149,13 +161,18 @@ def _names(
                 f"the header has no name for column {column + 1}; leave it out with --id or --ignore, "
                 "use --no-header if the first row is data, or remove the row if it is a title"
             )
-    like_data = [
-        name
-        for column, name in enumerate(header)
-        if name and (_NUMBER.fullmatch(name) or any(row.cells[column] == name for row in rows[:SAMPLE]))
-    ]
-    if 2 * len(like_data) >= width:
-        request.notices.append(
-            "took the first row as a header, but it looks like data; if so, use --no-header"
-        )
+    sample = list(zip(*(row.cells for row in rows[:SAMPLE]), strict=False))
+    repeated = any(name and name in cells for name, cells in zip(header, sample, strict=False))
+    if repeated or 2 * sum(map(bool, map(_NUMBER.fullmatch, header))) >= width:
+        request.notices.append("took the first row as a header, but it looks like data; see --no-header")
     return names
+
+
+def _note_expressions(names: Sequence[str | None], rows: list[Row], request: Request) -> None:
+    """Whoever forgets to choose a column would otherwise get each expression as one long symbol."""
+    for column, name in enumerate(names):
+        cells = [row.cells[column] for row in rows if column < len(row.cells)]
+        if name and 2 * sum(cell.endswith(")") and "(" in cell for cell in cells) > len(cells):
+            request.notices.append(
+                f"read each row as a record; to read the expressions instead, use --column {column + 1}"
+            )
