@@ -1,1 +1,34 @@
 """Context-Dependent Thinning of sparse binary hypervectors, in gateware and in NumPy."""
+
+from thinwire.driver.backend import Stats
+from thinwire.driver.device import Device
+from thinwire.driver.similarity import similarity
+from thinwire.driver.targets import connect
+from thinwire.golden.codes.space import Space
+from thinwire.golden.codes.vectors import Vectors
+from thinwire.golden.errors import Error, InputError, TargetError, ThinningError, ToolError
+from thinwire.golden.structures import ParseError, Structure
+from thinwire.indexes.index import Hit, Index
+from thinwire.readers import ReadWarning, SkippedWarning, parse, read
+
+__all__ = [
+    "Device",
+    "Error",
+    "Hit",
+    "Index",
+    "InputError",
+    "ParseError",
+    "ReadWarning",
+    "SkippedWarning",
+    "Space",
+    "Stats",
+    "Structure",
+    "TargetError",
+    "ThinningError",
+    "ToolError",
+    "Vectors",
+    "connect",
+    "parse",
+    "read",
+    "similarity",
+]

@@ -7,11 +7,6 @@ from typing import Any, Literal
 from thinwire.golden.errors import InputError
 
 NOMINAL_CLOCK = 100_000_000
-# Amaranth spells out the zeros of every memory. CXXRTL's start at zero, and the C++ compiler is spared them.
-ZERO_CONTENTS = re.compile(
-    r"^ *cell \$meminit_v2 \S+\n(?: *(?:parameter|connect \\ADDR) .*\n)* *connect \\DATA \d+'0+\n.*\n *end\n",
-    re.MULTILINE,
-)
 
 
 @dataclass(frozen=True)
@@ -38,6 +33,6 @@ class Design:
     @classmethod
     def of(cls, component: Any, **notes: float) -> "Design":
         """Elaborate an Amaranth component. Its member `i.payload` becomes the port `i__payload`."""
-        from amaranth.back import rtlil
+        from thinwire.hdl.netlist import to_rtlil
 
-        return cls(ZERO_CONTENTS.sub("", rtlil.convert(component, emit_src=False)), notes=notes)
+        return cls(to_rtlil(component), notes=notes)

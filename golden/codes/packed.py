@@ -52,6 +52,14 @@ def count(words: Words) -> Counts:
     return counts.astype(np.int64)
 
 
+def overlap(x: Words, y: Words) -> Counts:
+    """The ones that each row of `x` shares with that of `y`."""
+    counts = np.empty(len(x), np.int64)
+    for rows in batches(len(x), 32 * x.shape[1]):
+        counts[rows] = count(x[rows] & y[rows])
+    return counts
+
+
 def clear_padding(words: Words, n: int) -> Words:
     if n % 64:
         words[..., -1] &= (1 << n % 64) - 1

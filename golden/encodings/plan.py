@@ -7,8 +7,10 @@ them into instructions for the chip. Equal steps are merged, so a part that recu
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from thinwire.golden.codes.packed import Words
 from thinwire.golden.codes.space import Space
 from thinwire.golden.codes.vectors import Vectors
+from thinwire.golden.errors import InputError
 from thinwire.golden.structures import Head, Role
 from thinwire.golden.thinning.requests import Request
 
@@ -58,6 +60,9 @@ class Plan:
     def atom(self, name: bytes, kind: bytes, ones: int) -> int:
         return self.add(Atom(self.space.key(name, kind), ones))
 
+    def given(self, words: Words) -> int:
+        return self.add(Given(words.tobytes()))
+
     def symbol(self, head: Head, ones: int) -> int:
         """The first `ones` ones of a symbol's atom. A vector that stands as a head is taken whole."""
         place = self._symbols.get((head, ones))
@@ -66,8 +71,10 @@ class Plan:
                 place = self.atom(head.encode(), b"symbol", ones)
             elif head is None:
                 place = self.atom(b"", b"no head", ones)
+            elif isinstance(head, Vectors):
+                place = self.given(Vectors.of(self.space, head).words)
             else:
-                place = self.add(Given(Vectors.of(self.space, head).words.tobytes()))  # type: ignore[arg-type]
+                raise InputError("a vector that stood as a leaf has come back from text only as its name")
             self._symbols[head, ones] = place
         return place
 

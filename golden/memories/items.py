@@ -23,8 +23,7 @@ class Items:
         return weights(self.n, packed.count(self.words))
 
     def overlaps(self, query: Words) -> Counts:
-        parts = packed.batches(len(self), 32 * len(query))
-        return np.concatenate([packed.count(self.words[rows] & query) for rows in parts])
+        return packed.overlap(self.words, np.broadcast_to(query, self.words.shape))
 
     def search(self, queries: Words, k: int) -> Ranking:
         """The best `k` items of each query, for `k` from 1 to the number of items."""

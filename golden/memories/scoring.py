@@ -50,3 +50,10 @@ def best(ranks: Counts, k: int) -> Counts:
     """The places of the `k` highest ranks of one query, in the order of a `Ranking`."""
     candidates = np.flatnonzero(ranks >= np.partition(ranks, -k)[-k])
     return candidates[np.argsort(-ranks[candidates], kind="stable")[:k]]
+
+
+def merge(earlier: Ranking, later: Ranking, k: int) -> Ranking:
+    """The best `k` of two rankings, where all of the first one's items come before the second's."""
+    positions, ranks = (np.concatenate(parts, axis=1) for parts in zip(earlier, later, strict=True))
+    order = np.argsort(-ranks, axis=1, kind="stable")[:, :k]
+    return Ranking(np.take_along_axis(positions, order, 1), np.take_along_axis(ranks, order, 1))

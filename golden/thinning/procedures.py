@@ -11,7 +11,7 @@ import numpy as np
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Words
 from thinwire.golden.thinning.choice import choose_k
-from thinwire.golden.thinning.requests import MAX_PASSES, ByShifts, Mode, Request, ToOnes
+from thinwire.golden.thinning.requests import MAX_PASSES, ByShifts, Mode, Request, ToOnes, out_of_reach
 from thinwire.golden.thinning.schedule import Run, Schedule
 
 Key = TypeVar("Key", bound=Hashable)
@@ -59,11 +59,11 @@ def _by_estimate(schedule: Schedule, z: Words, context: Words | None, request: T
             z[rows] = _one_pass(schedule.n, z[rows], context[rows], chosen, [schedule.run(label, k)])
         for row, left in zip(dense, packed.count(z[dense]).tolist(), strict=True):
             if left < request.least:
-                raise request.failure()
+                raise out_of_reach()
             ones[row] = left
         dense, mode = [row for row in dense if ones[row] > most], "subtractive"
     if dense:
-        raise request.failure()
+        raise out_of_reach()
     return z
 
 
@@ -96,7 +96,7 @@ def _until_count(schedule: Schedule, z: Words, context: Words, request: ToOnes) 
             thinned[rows[reached]], enough[rows[reached]], short[rows[~reached]] = trial[reached], k, k
     ones = packed.count(thinned[dense])
     if ((enough[dense] > longest) | (ones < request.least) | (ones > request.most)).any():
-        raise request.failure()
+        raise out_of_reach()
     return thinned
 
 

@@ -43,11 +43,12 @@ class ToOnes(NamedTuple):
         """The fewest ones that a pass may leave: far below anything that chance gives."""
         return max(1, self.ones // 2 - 16)
 
-    def failure(self) -> ThinningError:
-        return ThinningError(
-            f"cannot thin to about {self.ones:,} ones: the vector or its context is saturated or too sparse, "
-            "so no number of shifts leaves that many (a larger n, or fewer components, would help)"
-        )
+
+def out_of_reach() -> ThinningError:
+    return ThinningError(
+        "no number of shifts leaves the ones asked for: the vector or its context is saturated, or the "
+        "context is too sparse (a larger n, or fewer components, would help)"
+    )
 
 
 Request = ByShifts | ToOnes

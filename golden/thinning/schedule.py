@@ -15,6 +15,7 @@ from thinwire.golden.errors import InputError
 
 STRIDES = (2, 16)
 """The strides of odd and of even labels."""
+MAX_MARGIN = 512
 
 
 class Run(NamedTuple):
@@ -45,7 +46,7 @@ class Schedule:
 
         So two positions never differ by a thinning shift, which would wipe out an argument of `f(a, a)`.
         """
-        return min(max(self.n // 16, 1), 512)
+        return min(max(self.n // 16, 1), MAX_MARGIN)
 
     @cached_property
     def span(self) -> int:

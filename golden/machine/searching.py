@@ -1,0 +1,61 @@
+"""The jobs that store items on the chip and search them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from thinwire.golden.codes import packed
+from thinwire.golden.codes.packed import Words
+from thinwire.golden.machine.isa import HIT_REPLY, SKIP, Opcode, Register
+from thinwire.golden.machine.job import Job
+from thinwire.golden.machine.pool import Pool
+from thinwire.golden.memories.items import Items
+from thinwire.golden.memories.scoring import Ranking
+
+MAX_HITS = 2048
+"""The most hits to ask of one search, which bounds its reply."""
+_HITS_A_JOB = 128
+
+
+def store(pool: Pool, items: Items, page: range) -> Iterator[Job]:
+    """A job for each group of the page. It clears the group first, so it is safe to repeat."""
+    a, b = items.weights
+    lane = pool.limits.lane
+    for first in range(0, len(page), lane):
+        job = Job(pool)
+        address = pool.group_address(first // lane)
+        job.set(Register.GROUP, address)
+        for part in range(address, address + pool.group_words, pool.vector_words):
+            job.emit(Opcode.WIPE, address=part)
+        for position, item in enumerate(page[first : first + lane], first):
+            job.emit(Opcode.ITEM, position=position, a=int(a[item]), b=int(b[item]))
+            job.send(items.words[item])
+        yield job
+
+
+def search(pool: Pool, queries: Words, items: int, k: int) -> Iterator[Job]:
+    job, hits = Job(pool), 0
+    for query in queries:
+        if job.full or hits >= _HITS_A_JOB:
+            yield job
+            job, hits = Job(pool), 0
+        job.set(Register.GROUP, pool.group_address(0))
+        job.emit(Opcode.OPEN, slot=0)
+        job.send(query)
+        job.emit(Opcode.SEARCH, slot=0, lanes=pool.vector_lanes, items=items, k=k)
+        hits += k
+    yield job
+
+
+def read_hits(reply: bytes, k: int) -> Ranking:
+    hits = np.frombuffer(reply, f"<i{HIT_REPLY.size}").reshape(-1, k)
+    ranks, positions = np.divmod(hits, 1 << HIT_REPLY.offsets["rank"])
+    return Ranking(positions, ranks)
+
+
+def link_bytes(n: int, vectors: Words) -> int:
+    """About how many bytes it takes to send these vectors, with their instructions and frames."""
+    ones = packed.count(vectors)
+    return round(1.03 * np.minimum(ones + np.maximum(n / SKIP - ones / 3, 0), n / 8).sum()) + 12 * len(
+        vectors
+    )

@@ -1,0 +1,106 @@
+"""All that goes through the engine's narrow port: setting ones, reading vectors, and sweeping items."""
+
+from enum import IntEnum
+from typing import Any
+
+from amaranth import Cat, Module, Mux, Signal
+from amaranth.lib import data, fifo, stream, wiring
+from amaranth.lib.wiring import In, Out
+
+from thinwire.hdl.engine.geometry import Geometry
+from thinwire.hdl.engine.lanes import lane_signature
+
+_QUEUE = 16
+
+
+class _Tag(IntEnum):
+    LANE = 0
+    LAST_LANE = 1
+    ROW = 2
+    END_OF_ROWS = 3
+
+
+def sweep_signature(geometry: Geometry) -> wiring.Signature:
+    """Reading, as `Access` offers it.
+
+    `read` begins a stream of `count` of the vector's `lanes`, from lane `first`. Each place on `rows` reads
+    that row of the group, as `row` with `row_valid`, and a closing beat then gives `row_done`.
+    """
+    lanes = geometry.count_bits - geometry.lane_bits + 1
+    places = data.StructLayout({"index": geometry.count_bits, "last": 1})
+    return wiring.Signature(
+        {
+            "read": In(1),
+            "first": In(lanes),
+            "count": In(lanes),
+            "lanes": Out(stream.Signature(data.StructLayout({"data": geometry.lane, "last": 1}))),
+            "rows": In(stream.Signature(places, always_ready=True)),
+            "row": Out(geometry.lane),
+            "row_valid": Out(1),
+            "row_done": Out(1),
+        }
+    )
+
+
+class Access(wiring.Component):
+    """Addresses the vector at `vector` and the group of items at `group`.
+
+    A place on `ones` sets that bit of the vector or, with `to_items`, of the item in `column`.
+
+    Row r of a group is lane r of its memory. Mirrored memory has the even rows in one bank and the odd in the other.
+    """
+
+    def __init__(self, geometry: Geometry) -> None:
+        self._geometry = geometry
+        super().__init__(
+            {
+                "lanes": Out(lane_signature(geometry)),
+                "vector": In(geometry.address_bits),
+                "group": In(geometry.address_bits),
+                "ones": In(stream.Signature(geometry.count_bits)),
+                "to_items": In(1),
+                "column": In(geometry.lane_bits),
+                "sweep": Out(sweep_signature(geometry)),
+            }
+        )
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        geometry, sweep, request, reply = self._geometry, self.sweep, self.lanes.request, self.lanes.reply
+        m.submodules.queue = queue = fifo.SyncFIFOBuffered(width=geometry.lane + 1, depth=_QUEUE + 1)
+        lane, left = Signal.like(sweep.first, reset_less=True), Signal.like(sweep.count, reset_less=True)
+        reading, room = Signal(), Signal()
+        # Replies cannot be stalled, so the queue must have room for all that are on their way.
+        m.d.sync += room.eq(queue.level < _QUEUE // 4)
+
+        in_items = sweep.rows.valid | self.ones.valid & self.to_items
+        row = Mux(sweep.rows.valid, sweep.rows.payload.index, self.ones.payload)
+        item_place = Cat(self.column, row[geometry.copies - 1 :])
+        vector_place = Mux(self.ones.valid, self.ones.payload, lane << geometry.lane_bits)
+        m.d.comb += [
+            request.valid.eq(sweep.rows.valid | self.ones.valid | reading & room),
+            request.payload.base.eq(Mux(in_items, self.group, self.vector)),
+            request.payload.place.eq(Mux(in_items, item_place, vector_place)),
+            request.payload.copy.eq(in_items & row[0] & geometry.mirrored),
+            request.payload.set.eq(self.ones.valid),
+            request.payload.mirror.eq(~self.to_items),
+            request.payload.tag.eq(Mux(sweep.rows.valid, Cat(sweep.rows.payload.last, 1), left == 1)),
+            self.ones.ready.eq(request.ready),
+        ]
+        with m.If(sweep.read):
+            m.d.sync += [lane.eq(sweep.first), left.eq(sweep.count), reading.eq(1)]
+        with m.Elif(reading & room & ~sweep.rows.valid):
+            m.d.sync += [lane.eq(lane + 1), left.eq(left - 1), reading.eq(left != 1)]
+
+        tag = reply.payload.tag
+        m.d.comb += [
+            queue.w_en.eq(reply.valid & ((tag == _Tag.LANE) | (tag == _Tag.LAST_LANE))),
+            queue.w_data.eq(Cat(reply.payload.lane, tag == _Tag.LAST_LANE)),
+            sweep.lanes.payload.eq(queue.r_data),
+            sweep.lanes.valid.eq(queue.r_rdy),
+            queue.r_en.eq(sweep.lanes.ready),
+            sweep.row.eq(reply.payload.lane),
+            sweep.row_valid.eq(reply.valid & (tag == _Tag.ROW)),
+            sweep.row_done.eq(reply.valid & (tag == _Tag.END_OF_ROWS)),
+        ]
+        return m

@@ -1,0 +1,92 @@
+"""The choice of K in gateware: `thinwire.golden.thinning.choice`, step for step."""
+
+from typing import Any
+
+from amaranth import Cat, Const, Module, Mux, Signal, signed
+from amaranth.lib import memory, wiring
+from amaranth.lib.wiring import In, Out
+
+from thinwire.golden.thinning.choice import ABSORPTION, ABSORPTION_STEP, EXP, FRACTION, INDEX, LOG
+
+_LOG, _ABSORPTION, _EXP = range(3)
+
+
+class Chooser(wiring.Component):
+    """K rounded down, from numbers of `bits` bits that hold still from `start` until `done`, 13 clocks on.
+    Another `start` abandons the work in hand.
+
+    A K that does not fit `bits - 1` bits comes out as all ones. Every look-up shares one normaliser and one
+    ROM: what enters as `x` on one step comes out as `value` three steps later.
+    """
+
+    def __init__(self, *, bits: int) -> None:
+        numbers = {name: In(bits) for name in ("n", "ones", "context", "target")}
+        super().__init__({**numbers, "additive": In(1), "start": In(1), "done": Out(1), "k": Out(bits)})
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        bits = len(self.n)
+        log_bits = FRACTION + (bits - 1).bit_length()
+        later = Signal(13)
+        step = Cat(self.start, later)
+        m.d.sync += later.eq(Mux(self.start, 1, step))
+        m.d.comb += self.done.eq(step[13])
+
+        x, scaled = (Signal(max(bits, log_bits), reset_less=True, name=name) for name in ("x", "scaled"))
+        exponent, whole = (
+            Signal(range(len(x)), reset_less=True, name=name) for name in ("exponent", "whole")
+        )
+        total = Signal(signed(log_bits + 2), reset_less=True)
+        m.d.sync += [scaled.eq(x), exponent.eq(0)]
+        for place, bit in enumerate(x):
+            with m.If(bit):
+                m.d.sync += exponent.eq(place)
+
+        m.submodules.rom = rom = memory.Memory(
+            shape=FRACTION + 2, depth=3 << INDEX, init=LOG + ABSORPTION + EXP
+        )
+        table = rom.read_port()
+        coarse = scaled[ABSORPTION_STEP:]
+        absorbing = Signal(reset_less=True)
+        m.d.sync += absorbing.eq(step[8] | step[6] & self.additive)
+        with m.If(step[11]):
+            m.d.comb += table.addr.eq(Cat(total[FRACTION - INDEX : FRACTION], Const(_EXP, 2)))
+        with m.Elif(absorbing):
+            index = Mux(coarse[INDEX:].any(), -1, coarse)[:INDEX]
+            m.d.comb += table.addr.eq(Cat(index, Const(_ABSORPTION, 2)))
+        with m.Else():
+            mantissa = (scaled.shift_left(INDEX) >> exponent)[:INDEX]
+            m.d.comb += table.addr.eq(Cat(mantissa, Const(_LOG, 2)))
+        m.d.sync += whole.eq(Mux(absorbing, 0, exponent))
+        value = table.data | whole.shift_left(FRACTION)
+
+        # Step 5 has the excess, log(ones / target), in `total`, and step 7 the sparsity, log(n / context).
+        with m.If(step[0]):
+            m.d.sync += x.eq(self.ones)
+        with m.Elif(step[1]):
+            m.d.sync += x.eq(self.target)
+        with m.Elif(step[2]):
+            m.d.sync += x.eq(self.n)
+        with m.Elif(step[3]):
+            m.d.sync += x.eq(self.context)
+        with m.Else():
+            m.d.sync += x.eq(total[:log_bits])
+
+        with m.If(step[3] | step[5]):
+            m.d.sync += total.eq(value)
+        with m.Elif(step[4] | step[6] | step[10]):
+            m.d.sync += total.eq(total - value)
+        with m.Elif(step[7]):
+            m.d.sync += total.eq(total - Mux(self.additive, scaled, FRACTION << FRACTION))
+        with m.Elif(step[8]):
+            m.d.sync += total.eq(total + value)
+
+        power = total[FRACTION:-1]
+        with m.If(step[12]):
+            with m.If(total < 0):
+                m.d.sync += self.k.eq(0)
+            with m.Elif(power >= bits - 1):
+                m.d.sync += self.k.eq(-1)
+            with m.Else():
+                m.d.sync += self.k.eq((table.data << power[: (bits - 2).bit_length()])[FRACTION:])
+        return m

@@ -1,0 +1,164 @@
+"""Thinning to a number of ones: `thinwire.golden.thinning.procedures`, in gateware."""
+
+from typing import Any
+
+from amaranth import Module, Mux, Signal
+from amaranth.lib import data, wiring
+from amaranth.lib.wiring import In, Out
+
+from thinwire.golden.machine.isa import Combine
+from thinwire.golden.thinning.requests import MAX_PASSES
+from thinwire.golden.thinning.schedule import MAX_MARGIN, STRIDES
+from thinwire.hdl.engine.chooser import Chooser
+
+
+def settings_layout(bits: int) -> data.StructLayout:
+    """The `Schedule` of the space, and the numbers of a `ToOnes` request."""
+    counts = dict.fromkeys(("n", "room", "target", "most", "least"), bits)
+    margin = min(bits, MAX_MARGIN.bit_length())
+    return data.StructLayout({**counts, "margin": margin, "span_mask": bits - 2, "step": bits - 2})
+
+
+def request_layout(bits: int) -> data.StructLayout:
+    """`offset` is where the label's run starts, counted from the margin."""
+    return data.StructLayout({"offset": bits, "wide": 1, "additive": 1, "by_count": 1})
+
+
+class Procedure(wiring.Component):
+    """Decides the runs that thin a vector of `ones` ones by a context of `context` ones.
+
+    After `start` it asks for a run with `run_start`, and hears `run_done` when the result has `trial` ones.
+    With `commit` it makes that result the vector, whose `ones` (and `context`) must follow a clock later.
+    It ends with `done`, and `failed` if the target cannot be met. `request` holds still throughout.
+    """
+
+    def __init__(self, *, bits: int) -> None:
+        run = {"combine": Combine, "blank": 1, "offset": bits, "wide": 1, "k": bits}
+        super().__init__(
+            {
+                "settings": In(settings_layout(bits)),
+                "request": In(request_layout(bits)),
+                "start": In(1),
+                "ones": In(bits),
+                "context": In(bits),
+                "run": Out(data.StructLayout(run)),
+                "run_start": Out(1),
+                "run_done": In(1),
+                "trial": In(bits),
+                "commit": Out(1),
+                "done": Out(1),
+                "failed": Out(1),
+            }
+        )
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        settings, request, bits = self.settings, self.request, len(self.ones)
+        m.submodules.chooser = chooser = Chooser(bits=bits)
+        offset, k, longest, leap = (
+            Signal(bits, name=name, reset_less=True) for name in ("offset", "k", "longest", "leap")
+        )
+        phase = Signal.like(settings.step, reset_less=True)
+        passes = Signal(range(MAX_PASSES + 1), reset_less=True)
+        wide, additive, keep, growing, dense, sparse, too_long, reached = (
+            Signal(name=name, reset_less=True)
+            for name in ("wide", "additive", "keep", "growing", "dense", "sparse", "too_long", "reached")
+        )
+        m.d.comb += [
+            chooser.n.eq(settings.n),
+            chooser.ones.eq(self.ones),
+            chooser.context.eq(self.context),
+            chooser.target.eq(settings.target),
+            chooser.additive.eq(additive),
+            self.run.combine.eq(Mux(keep, Combine.OR, Mux(additive, Combine.AND, Combine.AND_NOT))),
+            self.run.blank.eq(keep),
+            self.run.offset.eq(offset),
+            self.run.wide.eq(wide),
+            self.run.k.eq(k),
+        ]
+        m.d.sync += [
+            offset.eq(settings.margin + phase),
+            longest.eq(
+                Mux(wide, *(settings.room[stride.bit_length() - 1 :] for stride in reversed(STRIDES)))
+            ),
+            dense.eq(self.ones > settings.most),
+            sparse.eq(self.ones < settings.least),
+            reached.eq((self.trial == settings.target) | ((self.trial > settings.target) == additive)),
+        ]
+
+        with m.FSM():
+            with m.State("idle"):
+                m.d.comb += chooser.start.eq(self.start)
+                m.d.sync += [phase.eq(request.offset), wide.eq(request.wide), additive.eq(request.additive)]
+                m.d.sync += [passes.eq(0), k.eq(1), leap.eq(0), growing.eq(1)]
+                m.d.sync += keep.eq(self.ones <= Mux(request.by_count, settings.target, settings.most))
+                with m.If(self.start):
+                    m.next = "begin"
+            with m.State("begin"):
+                with m.If(keep):
+                    m.next = "launch"
+                with m.Elif(request.by_count):
+                    m.next = "measure"
+                with m.Else():
+                    m.next = "choose"
+
+            with m.State("choose"):
+                m.d.sync += [k.eq(chooser.k + additive), too_long.eq(chooser.k >= longest)]
+                with m.If(chooser.done):
+                    m.next = "limit"
+            with m.State("limit"):
+                with m.If(~too_long):
+                    m.d.comb += self.run_start.eq(1)
+                    m.next = "run"
+                with m.Elif(additive):
+                    m.d.comb += chooser.start.eq(1)
+                    m.d.sync += additive.eq(0)
+                    m.next = "choose"
+                with m.Else():
+                    m.d.sync += k.eq(longest)
+                    m.next = "launch"
+            with m.State("launch"):
+                m.d.comb += self.run_start.eq(1)
+                m.next = "run"
+            with m.State("run"), m.If(self.run_done):
+                with m.If(request.by_count & ~keep):
+                    m.next = "bisect"
+                with m.Else():
+                    m.d.comb += self.commit.eq(1)
+                    m.next = "recount"
+
+            # Figure 4B: K doubles until the count is reached, and then closes in by halves.
+            with m.State("measure"):
+                m.d.sync += too_long.eq(k > longest)
+                m.next = "try"
+            with m.State("try"):
+                with m.If(too_long):
+                    m.next = "bisect"
+                with m.Else():
+                    m.next = "launch"
+            with m.State("bisect"):
+                enough, half = too_long | reached, leap[1:]
+                m.next = "measure"
+                with m.If(growing & ~enough):
+                    m.d.sync += [leap.eq(k), k.eq(k << 1)]
+                with m.Else():
+                    m.d.sync += [growing.eq(0), leap.eq(half)]
+                    m.d.sync += k.eq(Mux(enough, k - half, k + Mux(half.any(), half, 1)))
+                    with m.If(enough & ~half.any()):
+                        m.d.comb += self.commit.eq(~too_long)
+                        m.next = "recount"
+
+            with m.State("recount"):
+                m.d.comb += chooser.start.eq(1)
+                m.d.sync += [phase.eq((phase + settings.step) & settings.span_mask), wide.eq(~wide)]
+                m.d.sync += [additive.eq(0), passes.eq(passes + 1)]
+                m.next = "judge"
+            with m.State("judge"):
+                hopeless = sparse | Mux(request.by_count, dense | too_long, dense & (passes == MAX_PASSES))
+                m.d.comb += self.failed.eq(hopeless & ~keep)
+                with m.If(keep | hopeless | ~dense):
+                    m.d.comb += self.done.eq(1)
+                    m.next = "idle"
+                with m.Else():
+                    m.next = "choose"
+        return m

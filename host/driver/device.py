@@ -1,0 +1,163 @@
+"""The calls that every target answers."""
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any, Self, TypeVar
+
+from numpy.typing import ArrayLike
+
+from thinwire.driver.backend import Advance, Backend, Stats
+from thinwire.driver.batches import as_batch
+from thinwire.golden.checks import one_of, whole
+from thinwire.golden.codes import packed
+from thinwire.golden.codes.packed import Counts
+from thinwire.golden.codes.space import Space
+from thinwire.golden.codes.vectors import Vectors
+from thinwire.golden.encodings.plan import Plan
+from thinwire.golden.encodings.schemes import DEFAULT_SCHEME, SCHEMES, plans
+from thinwire.golden.errors import InputError, TargetError
+from thinwire.golden.memories.items import Items
+from thinwire.golden.memories.scoring import Ranking
+from thinwire.golden.structures import as_structure
+from thinwire.golden.structures.structure import check_unicode
+from thinwire.golden.thinning.requests import DEFAULT_MODE, request
+from thinwire.indexes.index import Index
+
+Item = TypeVar("Item")
+Bits = Vectors | ArrayLike
+
+
+class Device:
+    """A target, opened by `connect`. Its calls take `Vectors`, or arrays of 0 and 1 of shape `(..., n)`."""
+
+    def __init__(self, target: str, space: Space, backend: Backend, *, progress: bool = False) -> None:
+        self.target, self.space = target, space
+        self._open: Backend | None = backend
+        self._shows_progress = progress
+        self._final_stats = Stats()
+
+    def vectors(self, bits: Bits) -> Vectors:
+        """Pack an array of 0 and 1, or gather a list of vectors into a batch."""
+        return Vectors.of(self.space, bits)
+
+    def atoms(self, symbols: str | Iterable[str]) -> Vectors:
+        """The codevector of each symbol: `m` ones, fixed by its name and the space's seed."""
+        names = [symbols] if isinstance(symbols, str) or not isinstance(symbols, Iterable) else list(symbols)
+        for name in names:
+            if not isinstance(name, str):
+                raise InputError(f"a symbol is a string, not {name!r:.40}")
+            check_unicode(name)
+        atoms = self._evaluate(names, lambda plan, name: plan.symbol(name, self.space.m))
+        return atoms[0] if isinstance(symbols, str) else atoms
+
+    def thin(
+        self,
+        vectors: Bits,
+        *,
+        mode: str = DEFAULT_MODE,
+        label: int | None = None,
+        ones: int | None = None,
+        context: Bits | None = None,
+        stop: str | None = None,
+        k: int | None = None,
+        shifts: Iterable[int] | None = None,
+    ) -> Vectors:
+        """Context-Dependent Thinning of each vector, by itself or by `context`.
+
+        `mode` is "subtractive" or "additive", and `label` (from 1) picks the shifts. K is chosen so as to leave
+        about `ones` ones, by default m: from the measured ones, or with `stop="count"` as in Figure 4B. A vector
+        that is sparse enough passes unchanged, and one that cannot be thinned so far is a `ThinningError`.
+
+        With `k`, the shifts are exactly `space.shifts(label, k)`; with `shifts`, exactly those.
+        """
+        asked = request(self.space, mode=mode, label=label, ones=ones, stop=stop, k=k, shifts=shifts)
+        z = self.vectors(vectors)
+        if context is None:
+            return z.with_rows(self._backend.thin(z.rows, None, asked))
+        z, context = z.broadcast(context)
+        return z.with_rows(self._backend.thin(z.rows, context.rows, asked))
+
+    def shift(self, vectors: Bits, by: int) -> Vectors:
+        """A cyclic shift, which reads `z[(i + by) % n]` into place `i`."""
+        z = self.vectors(vectors)
+        return z.with_rows(self._backend.shift(z.rows, whole("a shift", by) % self.space.n))
+
+    def overlap(self, x: Bits, y: Bits) -> Counts:
+        """The ones that `x` and `y` share, row by row."""
+        x, y = self.vectors(x).broadcast(y)
+        return self._backend.overlap(x.rows, y.rows).reshape(x.shape[:-1])[()]
+
+    def encode(self, structures: Any, scheme: str = DEFAULT_SCHEME) -> Vectors:
+        """The vector of each structure in a list: call syntax, a `Structure`, or tuples, lists and dicts."""
+        planner = SCHEMES[one_of("scheme", scheme, SCHEMES)]
+        batch, single = as_batch(structures)
+        vectors = self._evaluate(batch, lambda plan, item: planner(plan, as_structure(item)))
+        return vectors[0] if single else vectors
+
+    def index(self, items: Any, *, ids: Iterable[Any] | None = None, scheme: str = DEFAULT_SCHEME) -> Index:
+        """An index of structures, or of vectors. `ids` names the items, in place of their own IDs."""
+        return Index.of(self, items, ids, one_of("scheme", scheme, SCHEMES))
+
+    def load(self, path: str | os.PathLike[str]) -> Index:
+        """The index that `Index.save` wrote. It must be of this device's space."""
+        return Index.load(self, path)
+
+    def rank(self, items: Items, queries: Vectors, k: int) -> Ranking:
+        """The integer ranks behind `Index.search`, for `k` from 1 to the number of items."""
+        with self._progress(len(queries.rows), "searching") as advance:
+            return self._backend.search(items, queries.rows, k, advance)
+
+    @property
+    def stats(self) -> Stats:
+        """Compute cycles, link bytes and the clock, so far."""
+        return self._final_stats if self._open is None else self._open.stats()
+
+    @property
+    def info(self) -> dict[str, Any]:
+        """The target's build and limits, with its slots and items at this n."""
+        return self._backend.info()
+
+    def close(self) -> None:
+        backend, self._open = self._open, None
+        if backend is not None:
+            backend.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, *_: object) -> None:
+        try:
+            # Keep the statistics for use after the block. Work that is done must not fail for their sake.
+            if kind is None:
+                with suppress(TargetError):
+                    self._final_stats = self.stats
+        finally:
+            self.close()
+
+    def __repr__(self) -> str:
+        return f"<Device {self.target} for {self.space}>"
+
+    @property
+    def _backend(self) -> Backend:
+        if self._open is None:
+            raise TargetError(f"the connection to {self.target} has been closed")
+        return self._open
+
+    def _evaluate(self, items: Sequence[Item], planner: Callable[[Plan, Item], int]) -> Vectors:
+        words, done = packed.zeros(len(items), self.space.n), 0
+        with self._progress(len(items), "encoding") as advance:
+            for plan, results in plans(self.space, items, planner):
+                words[done : done + len(results)] = self._backend.evaluate(plan, results, advance)
+                done += len(results)
+        return Vectors(self.space, words)
+
+    @contextmanager
+    def _progress(self, total: int, work: str) -> Iterator[Advance]:
+        if not self._shows_progress:
+            yield lambda _: None
+            return
+        from tqdm import tqdm
+
+        with tqdm(total=total, desc=work, unit="", delay=1, leave=False, disable=None) as bar:
+            yield bar.update

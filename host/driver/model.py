@@ -1,0 +1,55 @@
+"""The `golden` target."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from thinwire.driver.backend import Advance, Stats
+from thinwire.golden.codes import packed
+from thinwire.golden.codes.packed import Counts, Words
+from thinwire.golden.codes.space import MAX_N, Space
+from thinwire.golden.encodings.evaluate import evaluate
+from thinwire.golden.encodings.plan import Plan
+from thinwire.golden.memories.items import Items
+from thinwire.golden.memories.scoring import Ranking
+from thinwire.golden.thinning.procedures import thin
+from thinwire.golden.thinning.requests import Request
+
+
+class Model:
+    """A `Backend` that computes in NumPy."""
+
+    def __init__(self, space: Space) -> None:
+        self._space = space
+
+    def evaluate(self, plan: Plan, results: Sequence[int], advance: Advance) -> Words:
+        vectors = evaluate(plan, results)
+        advance(len(results))
+        return vectors
+
+    def thin(self, z: Words, context: Words | None, request: Request) -> Words:
+        return thin(self._space.schedule, z, context, request)
+
+    def shift(self, z: Words, by: int) -> Words:
+        shifted = np.empty(z.shape, packed.WORD)
+        for rows in packed.batches(len(z), 32 * z.shape[1]):
+            shifted[rows] = packed.shift(z[rows], self._space.n, by)
+        return shifted
+
+    def overlap(self, x: Words, y: Words) -> Counts:
+        return packed.overlap(x, y)
+
+    def search(self, items: Items, queries: Words, k: int, advance: Advance) -> Ranking:
+        ranking = items.search(queries, k)
+        advance(len(queries))
+        return ranking
+
+    def stats(self) -> Stats:
+        return Stats()
+
+    def info(self) -> dict[str, Any]:
+        return {"build": "golden", "max_n": MAX_N}
+
+    def close(self) -> None:
+        pass

@@ -1,0 +1,63 @@
+"""Targets by name."""
+
+import os
+
+from thinwire.driver.backend import Backend
+from thinwire.driver.device import Device
+from thinwire.driver.model import Model
+from thinwire.golden.checks import whole
+from thinwire.golden.codes.space import Space
+from thinwire.golden.errors import InputError, TargetError
+from thinwire.golden.machine import isa
+
+DEFAULT_BAUD = 3_000_000
+
+
+def connect(
+    target: str = "golden",
+    space: Space | None = None,
+    *,
+    baud: int | None = None,
+    waveform: str | os.PathLike[str] | None = None,
+    progress: bool = False,
+) -> Device:
+    """Open a target for vectors of `space`. Close the device afterwards, or use it in a `with` statement.
+
+    `target` is "golden", "sim", "sim:BOARD", a serial port or a pyserial URL. `baud` is the rate that the
+    board was built for. A simulation writes a VCD file to `waveform`. With `progress`, long calls show
+    theirs on a terminal.
+    """
+    space = Space() if space is None else space
+    if not isinstance(target, str) or not isinstance(space, Space):
+        raise InputError('connect takes a target, such as "golden" or "sim", and then a Space')
+    return Device(target, space, _open(target, space, baud, waveform), progress=progress)
+
+
+def _open(target: str, space: Space, baud: int | None, waveform: str | os.PathLike[str] | None) -> Backend:
+    kind, _, board = target.partition(":")
+    if waveform is not None and kind != "sim":
+        raise InputError(f"only a simulation can write a waveform, and {target} is none")
+    if target == "golden":
+        if baud is not None:
+            raise InputError("the target golden has no UART, so it takes no baud rate")
+        return Model(space)
+    if space.n > isa.MAX_N:
+        raise TargetError(f"n={space.n:,} is too large for gateware, which takes up to {isa.MAX_N:,}")
+
+    # The link and the simulator load only when they are needed, which keeps `golden` quick to start.
+    from thinwire.driver.chip import Chip
+    from thinwire.link import Link, Pipe, SerialPipe
+
+    pipe: Pipe
+    if kind == "sim":
+        from thinwire.sim.targets import open_sim
+
+        pipe = open_sim(board or None, built_baud=baud, waveform=waveform)
+    else:
+        pipe = SerialPipe(target, DEFAULT_BAUD if baud is None else whole("baud", baud, 1))
+    link = Link(pipe)
+    try:
+        return Chip(link, space)
+    except BaseException:
+        link.close()
+        raise

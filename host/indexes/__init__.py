@@ -1,0 +1,1 @@
+"""Indexes: searchable collections of vectors, and their files."""

@@ -1,0 +1,135 @@
+"""An index, and the hits that a search of it gives."""
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from numbers import Integral
+from typing import TYPE_CHECKING, Any
+
+from thinwire.driver.batches import as_batch, holds_vectors
+from thinwire.golden.checks import whole
+from thinwire.golden.codes.vectors import Vectors
+from thinwire.golden.errors import InputError
+from thinwire.golden.memories import scoring
+from thinwire.golden.memories.items import Items
+from thinwire.golden.structures import Structure, as_structure
+from thinwire.indexes import files
+from thinwire.indexes.files import Contents, Name
+from thinwire.readers import parse
+
+if TYPE_CHECKING:
+    from thinwire.driver.device import Device
+
+
+@dataclass(frozen=True)
+class Hit:
+    position: int
+    """The item's place in the index, from 0."""
+    id: Name
+    score: float
+    """On the scale of `similarity`."""
+    text: str | None
+    """The item as it was written, or None if it came as a vector."""
+    _spelling: str | None = field(repr=False)
+
+    @cached_property
+    def structure(self) -> Structure | None:
+        if self._spelling is None:
+            return None
+        return parse(self._spelling).with_source(id=str(self.id), text=self.text)
+
+
+class Index:
+    """Vectors with their IDs and structures, searched on the device that made or loaded the index."""
+
+    def __init__(self, device: "Device", contents: Contents) -> None:
+        self._device, self._contents = device, contents
+        self._items = Items(device.space.n, device.vectors(contents.vectors).rows)
+
+    @classmethod
+    def of(cls, device: "Device", items: Any, ids: Iterable[Any] | None, scheme: str) -> "Index":
+        if holds_vectors(items):
+            vectors = Vectors(device.space, device.vectors(items).rows)
+            names, nothing = _names(ids, [None] * len(vectors)), [None] * len(vectors)
+            return cls(device, Contents(vectors, scheme, "call", names, [*nothing], [*nothing]))
+        structures = [as_structure(item) for item in as_batch(items)[0]]
+        names = _names(ids, [structure.id for structure in structures])
+        formats = {structure.format for structure in structures}
+        contents = Contents(
+            device.encode(structures, scheme),
+            scheme,
+            formats.pop() if len(formats) == 1 else "call",
+            names,
+            [str(structure) for structure in structures],
+            [structure.text for structure in structures],
+        )
+        return cls(device, contents)
+
+    @classmethod
+    def load(cls, device: "Device", path: str | os.PathLike[str]) -> "Index":
+        contents = files.load(path)
+        if contents.vectors.space != device.space:
+            raise InputError(f"{path} is of {contents.vectors.space}, and the device of {device.space}")
+        return cls(device, contents)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the index to exactly this path. An older file there stays whole until the new one is."""
+        files.save(self._contents, path)
+
+    def __len__(self) -> int:
+        return len(self._items)
+
+    @property
+    def vectors(self) -> Vectors:
+        return self._contents.vectors
+
+    @property
+    def ids(self) -> list[Name]:
+        return list(self._contents.ids)
+
+    @property
+    def scheme(self) -> str:
+        return self._contents.scheme
+
+    def search(self, queries: Any, k: int = 5) -> list[list[Hit]]:
+        """For each query, its best `k` hits, best first. Of equal scores, the earlier item comes first.
+
+        Queries are structures, text in the format that the index was read in, or vectors.
+        """
+        k = min(whole("k", k, 1), len(self))
+        if holds_vectors(queries):
+            vectors = self._device.vectors(queries)
+        else:
+            batch = as_batch(queries)[0]
+            read = [
+                parse(query, self._contents.format) if isinstance(query, str) else query for query in batch
+            ]
+            vectors = self._device.encode(read, self.scheme)
+        if not k or not len(vectors.rows):
+            return [[] for _ in vectors.rows]
+        positions, ranks = self._device.rank(self._items, vectors, k)
+        scores = scoring.scores(vectors.space.n, ranks, vectors.ones.reshape(-1))
+        rows = zip(positions.tolist(), scores.tolist(), strict=True)
+        return [[self._hit(*hit) for hit in zip(*row, strict=True)] for row in rows]
+
+    def _hit(self, position: int, score: float) -> Hit:
+        contents = self._contents
+        return Hit(
+            position, contents.ids[position], score, contents.texts[position], contents.structures[position]
+        )
+
+
+def _names(ids: Iterable[Any] | None, own: list[str | None]) -> list[Name]:
+    """The IDs given, or else each item's own, or else its position."""
+    if ids is None:
+        return [position if name is None else name for position, name in enumerate(own)]
+    if isinstance(ids, str) or not isinstance(ids, Iterable):
+        raise InputError(f"ids is a list with an ID for each item, not {ids!r:.40}")
+    names = list(ids)
+    if len(names) != len(own):
+        raise InputError(f"there are {len(names):,} IDs for {len(own):,} items")
+    for name in names:
+        if not isinstance(name, str | Integral):
+            raise InputError(f"an ID is a string or a whole number, not {name!r:.40}")
+    return [str(name) if isinstance(name, str) else int(name) for name in names]
