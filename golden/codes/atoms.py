@@ -18,7 +18,7 @@ _BLOCK = 256
 
 
 def _step(state: Words) -> Words:
-    left, right, again = XORSHIFT
+    left, right, again = map(np.uint64, XORSHIFT)
     state = state ^ state << left
     state ^= state >> right
     state ^= state << again
@@ -51,7 +51,7 @@ def draw(keys: Sequence[int], n: int, ones: int) -> Words:
     """The atom of each key."""
     atoms = packed.zeros(len(keys), n)
     for rows in packed.batches(len(keys), max(n // 4, 8 * 8 * _BLOCK)):
-        _fill(atoms[rows], np.array(keys[rows], WORD) | 1, n, ones)
+        _fill(atoms[rows], np.array(keys[rows], WORD) | np.uint64(1), n, ones)
     return atoms
 
 

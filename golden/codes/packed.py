@@ -83,7 +83,7 @@ def window(ring: Words, start: int, n: int) -> Words:
     """`n` bits of each row from bit `start` on. The padding holds whatever came next."""
     whole, part = divmod(start, 64)
     end = whole + size(n)
-    bits: Words = ring[:, whole:end] >> part
+    bits: Words = ring[:, whole:end] >> np.uint64(part)
     if part:
         bits |= ring[:, whole + 1 : end + 1] << 64 - part
     return bits

@@ -56,6 +56,5 @@ def read_hits(reply: bytes, k: int) -> Ranking:
 def link_bytes(n: int, vectors: Words) -> int:
     """About how many bytes it takes to send these vectors, with their instructions and frames."""
     ones = packed.count(vectors)
-    return round(1.03 * np.minimum(ones + np.maximum(n / SKIP - ones / 3, 0), n / 8).sum()) + 12 * len(
-        vectors
-    )
+    payload = np.minimum(ones + np.maximum(n / SKIP - ones / 3, 0), n / 8)
+    return int(1.03 * payload.sum()) + 12 * len(vectors)

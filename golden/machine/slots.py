@@ -32,7 +32,7 @@ class Slots:
         """Hold a slot to write to: an empty one if possible."""
         if not self._free:
             raise TargetError(
-                f"this structure needs more than the {len(self._holds)} vectors that the target holds at this n"
+                f"this structure needs more than the {len(self._holds)} slots that the target has at this n"
             )
         slot = next((slot for slot in self._free if slot not in self._steps), next(iter(self._free)))
         if slot in self._steps:

@@ -47,7 +47,7 @@ class Access(wiring.Component):
 
     A place on `ones` sets that bit of the vector or, with `to_items`, of the item in `column`.
 
-    Row r of a group is lane r of its memory. Mirrored memory has the even rows in one bank and the odd in the other.
+    Row r of a group is lane r of its memory. Mirrored memory has even and odd rows in different banks.
     """
 
     def __init__(self, geometry: Geometry) -> None:

@@ -13,7 +13,7 @@ from thinwire.hdl.link import Packet
 class Unpacker(wiring.Component):
     """Turns gaps, or with `as_bits` plain bits, into the places of the ones. `rewind` goes back to place 0.
 
-    A gap takes a clock, and so does each bit. Past the largest place, `o` stays at or above half of its range.
+    A gap takes a clock, and so does each bit. A place that overflows keeps its top bit set.
     """
 
     def __init__(self, *, bits: int) -> None:

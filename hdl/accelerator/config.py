@@ -10,7 +10,7 @@ from thinwire.hdl.engine.geometry import Geometry
 
 @dataclass(frozen=True, kw_only=True)
 class Config(Geometry):
-    """An engine's geometry, and the sizes of what surrounds it. They change speed and capacity, never a bit."""
+    """An engine's geometry, and the sizes of what surrounds it. They change no bit of any result."""
 
     name: str
     items: int

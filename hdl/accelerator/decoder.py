@@ -47,9 +47,8 @@ class Decoder(wiring.Component):
         byte, last = self.i.payload.data, self.i.payload.last
         turn = Signal(_LONGEST, init=1)
         left = Signal(range(_LONGEST), reset_less=True)
-        more = Array(
-            Const(INSTRUCTIONS[op].size - 1 if op in INSTRUCTIONS else 0, len(left)) for op in range(16)
-        )
+        sizes = {int(opcode): layout.size for opcode, layout in INSTRUCTIONS.items()}
+        more = Array(Const(sizes.get(opcode, 1) - 1, len(left)) for opcode in range(16))
         m.d.comb += [
             self.i.ready.eq((self.fetch | self.skip | self.data.ready) & ~self.ended),
             self.data.valid.eq(self.i.valid & ~self.ended),

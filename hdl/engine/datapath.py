@@ -136,7 +136,7 @@ class Datapath(wiring.Component):
 def _trimmed(
     m: Module, word: Value, edge: Value, final: Value, blank: Value, setting: Value, depth: int
 ) -> Value:
-    """The word, up to bit `edge` if it is the `final` one; nothing if `blank`; or, if `setting`, that one bit.
+    """The word, up to bit `edge` if it is `final`; nothing if `blank`; or, if `setting`, that one bit.
 
     The controls are decoded by group and by place within a group, which leaves one LUT for each bit.
     """

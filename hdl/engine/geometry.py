@@ -25,7 +25,7 @@ class Geometry:
     levels: int = 5
     """Doubling stages in the dilator. One pass covers K below `2 ** (levels + 1)` at the narrow stride."""
     depth: int = 2
-    """Levels of logic between registers. With 0 there are no registers: quick to simulate, but not to clock."""
+    """Levels of logic between registers. 0 is no pipeline: quick to simulate, but not to clock."""
     mirrored: bool = True
     """Two banks and a word a clock, or else one single-port bank and a word every third clock."""
 

@@ -38,7 +38,7 @@ def lane_signature(geometry: Geometry) -> wiring.Signature:
 
 
 class Arrival(NamedTuple):
-    """The `word` that port `a` was asked for `latency` clocks ago, and whether that was for `setting` a bit."""
+    """The `word` that port `a` was asked for `latency` clocks ago, and whether for `setting` a bit."""
 
     word: Signal
     latency: int

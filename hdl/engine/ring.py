@@ -29,7 +29,7 @@ class RingReader(wiring.Component):
 
     It reads from the offset to the vector's end, then a word of zeros, then from the vector's start. The
     second lap has a shift of its own, since n need not be whole words, and the word at the seam is the OR
-    of both laps' parts. After `start` it gives a `beat` on each `tick`: `lead` words more than the vector has.
+    of both laps' parts. After `start` it gives a `beat` on each `tick`, for the vector and `lead` words more.
     """
 
     def __init__(self, geometry: Geometry, *, lead: int) -> None:
@@ -106,7 +106,7 @@ class RingReader(wiring.Component):
 
 
 def rotate(m: Module, pipeline: Pipeline, word: Value, *, step: int) -> Signal:
-    """The words of the shifted vector, from a `RingReader`'s words. It shifts by `step` bits of the amount at a time."""
+    """The words of the shifted vector, from a `RingReader`'s. A stage takes `step` bits of the amount."""
     width = len(word)
     before = Signal(width, reset_less=True)
     with m.If(pipeline.tags.valid):

@@ -13,7 +13,7 @@ from thinwire.hdl.engine.geometry import Geometry
 
 
 def run_layout(geometry: Geometry) -> data.StructLayout:
-    """A pass, but with any `k` (0 counts as 1). Its result goes to the spare vector or, `in_place`, to `a`."""
+    """A pass with any `k` (0 counts as 1). Its result goes to the spare vector or, `in_place`, to `a`."""
     members = dict(pass_layout(geometry).members)
     del members["result"], members["length"]
     return data.StructLayout({**members, "k": geometry.count_bits, "in_place": 1})

@@ -1,6 +1,7 @@
 """The `thinwire` command. Each subcommand is the module of that name, with `configure` and `run`."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -16,6 +17,7 @@ COMMANDS = {
     "compare": "score the similarity of two structures",
     "info": "describe a target or an index",
     "build": "build a bitstream for a board",
+    "flash": "load a board with the bitstream built for it",
 }
 
 
@@ -39,6 +41,8 @@ def main(argv: Sequence[str] | None = None) -> int:
             module.configure(command)
             command.set_defaults(run=module.run)
     args = parser.parse_args(argv)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = args.run(args)
         sys.stdout.flush()
@@ -48,6 +52,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 1
     except (Error, OSError) as error:
         print("thinwire:", *str(error).splitlines(), file=sys.stderr)
+        return 1
+    except MemoryError:
+        print("thinwire: out of memory", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("thinwire: interrupted", file=sys.stderr)

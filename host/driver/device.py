@@ -65,9 +65,9 @@ class Device:
     ) -> Vectors:
         """Context-Dependent Thinning of each vector, by itself or by `context`.
 
-        `mode` is "subtractive" or "additive", and `label` (from 1) picks the shifts. K is chosen so as to leave
-        about `ones` ones, by default m: from the measured ones, or with `stop="count"` as in Figure 4B. A vector
-        that is sparse enough passes unchanged, and one that cannot be thinned so far is a `ThinningError`.
+        `mode` is "subtractive" or "additive", and `label` (from 1) picks the shifts. K is chosen to leave
+        about `ones` ones, by default m: from the measured ones, or with `stop="count"` as in Figure 4B.
+        A vector that is sparse enough passes unchanged; one that cannot be thinned is a `ThinningError`.
 
         With `k`, the shifts are exactly `space.shifts(label, k)`; with `shifts`, exactly those.
         """

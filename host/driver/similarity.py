@@ -10,7 +10,7 @@ from thinwire.golden.memories import scoring
 
 
 def similarity(x: Vectors | ArrayLike, y: Vectors | ArrayLike) -> NDArray[np.float64]:
-    """The correlation of the bits, row by row: 1 when equal, about 0 by chance. It is the scale of `.score`."""
+    """The correlation of the bits, row by row: 1 when equal, about 0 by chance. The scale of `.score`."""
     x, y = Vectors.of(_space_of(x, y), x).broadcast(y)
     shared = packed.overlap(x.rows, y.rows).reshape(x.shape[:-1])
     return scoring.similarity(x.space.n, shared, x.ones, y.ones)

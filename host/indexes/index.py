@@ -21,6 +21,8 @@ from thinwire.readers import parse
 if TYPE_CHECKING:
     from thinwire.driver.device import Device
 
+DEFAULT_K = 5
+
 
 @dataclass(frozen=True)
 class Hit:
@@ -92,7 +94,7 @@ class Index:
     def scheme(self) -> str:
         return self._contents.scheme
 
-    def search(self, queries: Any, k: int = 5) -> list[list[Hit]]:
+    def search(self, queries: Any, k: int = DEFAULT_K) -> list[list[Hit]]:
         """For each query, its best `k` hits, best first. Of equal scores, the earlier item comes first.
 
         Queries are structures, text in the format that the index was read in, or vectors.
