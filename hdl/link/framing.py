@@ -126,11 +126,12 @@ class Deframer(wiring.Component):
 
     def _drain(self, m: Any, port: Any) -> None:
         # Block RAM is slow to answer, so a register follows it.
-        fetched = Signal()
+        fetched, word = Signal(), Signal(Packet.size, reset_less=True)
+        m.d.comb += self.o.payload.eq(word)
         m.d.comb += [port.addr.eq(self.read), port.en.eq(~self.o.valid | self.o.ready)]
         with m.If(port.en):
             waiting = self.read != self.checked
-            m.d.sync += [fetched.eq(waiting), self.o.valid.eq(fetched), self.o.payload.eq(port.data)]
+            m.d.sync += [fetched.eq(waiting), self.o.valid.eq(fetched), word.eq(port.data)]
             with m.If(waiting):
                 m.d.sync += self.read.eq(self.read + 1)
 
