@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import re
 import time
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,9 @@ from thinwire.boards.parts import PARTS, Part
 from thinwire.golden.errors import InputError, ToolError
 
 LABELS = {"luts": "LUT4", "block_rams": "block RAMs", "sprams": "SPRAMs", "dsps": "DSPs"}
+# The last step of a path that misses its hold time, with the slack. nextpnr also lists paths into Gowin's
+# block RAM whose slack is positive, having counted their hold time several times over (YosysHQ/nextpnr#1803).
+MISSED_HOLD = re.compile(r"^Info: +hold +\S+ +-\S+ Source (.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -28,6 +32,8 @@ class Report:
     """In hertz, as nextpnr finds it."""
     critical_path: tuple[str, str]
     """The cell ports at its start and end. nextpnr.log in `folder` has every step."""
+    missed_holds: tuple[str, ...]
+    """The ends of the worst paths that miss their hold time."""
     flip_flops: int
     available: dict[str, int]
     """How many the part has of each resource below."""
@@ -68,15 +74,15 @@ def measure(
         raise InputError(f"unknown part {part!r}: choose {', '.join(PARTS)}")
     design = in_harness(component)
     if folder is None:
-        run = hashlib.sha256(repr((design, frequency, seed, synthesis_options)).encode()).hexdigest()
-        folder = Path("build", f"{type(component).__name__}-{part}-{run[:8]}")
+        digest = hashlib.sha256(repr((design, frequency, seed, synthesis_options)).encode()).hexdigest()
+        folder = Path("build", f"{type(component).__name__}-{part}-{digest[:8]}")
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in {"top.il": design, **PARTS[part].harness_files}.items():
         (folder / name).write_text(text, encoding="utf-8")
-    return implement(
-        PARTS[part], folder, frequency=frequency, seed=seed, synthesis_options=synthesis_options, pins=False
-    )
+    run = Run(PARTS[part], folder, pins=False)
+    run.synthesize(synthesis_options)
+    return run.route(frequency, seed)
 
 
 def in_harness(component: Any) -> str:
@@ -97,44 +103,53 @@ def in_harness(component: Any) -> str:
     return str(rtlil.convert(m, ports=[sync.clk, pin], emit_src=False))
 
 
-def implement(
-    part: Part, folder: Path, *, frequency: float, seed: int, synthesis_options: str, pins: bool
-) -> Report:
-    """Take top.il in `folder` through Yosys and nextpnr. Without `pins`, it is a core in its harness."""
-    start = time.monotonic()
-    nextpnr = tools.find(part.nextpnr)
-    script = [
-        "read_rtlil top.il",
-        # The boundary keeps the harness's registers from being merged into the core's logic and RAMs.
-        "" if pins else "setattr -mod -set keep_hierarchy 1 top.core",
-        f"{part.synthesis} {synthesis_options} -top top",
-        f"select -write flip_flops.txt {'top' if pins else 'top.core'}/t:{part.flip_flop}*",
-        "write_json top.json",
-    ]
-    (folder / "top.ys").write_text("\n".join(script), encoding="utf-8")
-    tools.run("yosys", [*tools.find("yosys"), "top.ys"], folder)
+class Run:
+    """Takes top.il in `folder` through Yosys and nextpnr. Without `pins`, it is a core in its harness."""
 
-    options = ["--json", "top.json", "--report", "report.json", "--timing-allow-fail"]
-    options += ["--freq", f"{frequency / 1e6:f}", "--seed", str(seed), *part.place_options(pins=pins)]
-    tools.run("nextpnr", [*nextpnr, *options], folder)
+    def __init__(self, part: Part, folder: Path, *, pins: bool) -> None:
+        self.part, self.folder, self.pins = part, folder, pins
+        self.yosys, self.nextpnr = tools.find("yosys"), tools.find(part.nextpnr)
+        self.start = time.monotonic()
 
-    result = json.loads((folder / "report.json").read_bytes())
-    if not result["fmax"]:
-        raise ToolError(f"nextpnr found no path to time; see {folder / 'nextpnr.log'}")
-    clock = min(result["fmax"], key=lambda name: result["fmax"][name]["achieved"])
-    path = next(p["path"] for p in result["critical_paths"] if p["from"] == p["to"] == f"posedge {clock}")
-    first, last = (f"{end['cell']}.{end['port']}" for end in (path[0]["to"], path[-1]["to"]))
-    cells = result["utilization"]
-    found = {name: cells[cell] for name, cell in part.resources.items() if cell in cells}
-    used = {name: count["used"] for name, count in found.items()}
-    used["luts"] -= 0 if pins else part.harness_luts(folder)
-    return Report(
-        part=part.name,
-        fmax=result["fmax"][clock]["achieved"] * 1e6,
-        critical_path=(first, last),
-        flip_flops=len((folder / "flip_flops.txt").read_bytes().splitlines()),
-        available={name: count["available"] for name, count in found.items()} | part.nominal_size(),
-        seconds=time.monotonic() - start,
-        folder=str(folder),
-        **used,
-    )
+    def synthesize(self, options: str) -> None:
+        """Write the netlist, top.json."""
+        script = [
+            "read_rtlil top.il",
+            # The boundary keeps the harness's registers from being merged into the core's logic and RAMs.
+            "" if self.pins else "setattr -mod -set keep_hierarchy 1 top.core",
+            f"{self.part.synthesis} {options} -top top",
+            f"select -write flip_flops.txt {'top' if self.pins else 'top.core'}/t:{self.part.flip_flop}*",
+            "write_json top.json",
+        ]
+        (self.folder / "top.ys").write_text("\n".join(script), encoding="utf-8")
+        tools.run("yosys", [*self.yosys, "top.ys"], self.folder)
+
+    def route(self, frequency: float, seed: int) -> Report:
+        """Place and route the netlist, aiming at `frequency` Hz. Missing it is no error."""
+        options = ["--json", "top.json", "--report", "report.json", "--timing-allow-fail"]
+        options += ["--freq", f"{frequency / 1e6:f}", "--seed", str(seed)]
+        tools.run("nextpnr", [*self.nextpnr, *options, *self.part.place_options(pins=self.pins)], self.folder)
+        return self._report(json.loads((self.folder / "report.json").read_bytes()))
+
+    def _report(self, result: dict[str, Any]) -> Report:
+        part, folder, cells = self.part, self.folder, result["utilization"]
+        if not result["fmax"]:
+            raise ToolError(f"nextpnr found no path to time; see {folder / 'nextpnr.log'}")
+        clock = min(result["fmax"], key=lambda name: result["fmax"][name]["achieved"])
+        path = next(p["path"] for p in result["critical_paths"] if p["from"] == p["to"] == f"posedge {clock}")
+        ends = [f"{step['to']['cell']}.{step['to']['port']}" for step in path if step["type"] != "clk-skew"]
+        log = (folder / "nextpnr.log").read_text(encoding="utf-8", errors="replace")
+        found = {name: cells[cell] for name, cell in part.resources.items() if cell in cells}
+        used = {name: count["used"] for name, count in found.items()}
+        used["luts"] -= 0 if self.pins else part.harness_luts(folder)
+        return Report(
+            part=part.name,
+            fmax=result["fmax"][clock]["achieved"] * 1e6,
+            critical_path=(ends[0], ends[-1]),
+            missed_holds=tuple(MISSED_HOLD.findall(log)),
+            flip_flops=len((folder / "flip_flops.txt").read_bytes().splitlines()),
+            available={name: count["available"] for name, count in found.items()} | part.nominal_size(),
+            seconds=time.monotonic() - self.start,
+            folder=str(folder),
+            **used,
+        )

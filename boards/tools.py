@@ -37,12 +37,15 @@ def packaged(tool: str) -> tuple[str, ...]:
     return command
 
 
-def find(tool: str) -> tuple[str, ...]:
-    """The command for `tool`. A variable such as `YOSYS` or `NEXTPNR_ECP5` wins, as it does in Amaranth."""
+def override(tool: str) -> str | None:
+    """The user's own build of `tool`, named as for Amaranth by a variable like `YOSYS` or `NEXTPNR_ECP5`."""
     own = os.environ.get(tool.upper().replace("-", "_"))
-    if not own:
-        return packaged(tool)
-    return (os.path.abspath(own) if os.path.dirname(own) else own,)
+    return os.path.abspath(own) if own and os.path.dirname(own) else own
+
+
+def find(tool: str) -> tuple[str, ...]:
+    """The command for `tool`: the user's own, or else the packaged one."""
+    return (own,) if (own := override(tool)) else packaged(tool)
 
 
 def run(name: str, command: Sequence[str], folder: Path) -> None:

@@ -8,6 +8,8 @@ from thinwire.boards.parts.ice40 import Ice40
 from thinwire.boards.parts.part import Part
 from thinwire.golden.errors import InputError
 
+__all__ = ["PARTS", "Part", "part_on"]
+
 FAMILIES: tuple[type[Part], ...] = (Ice40, Ecp5, Gowin)
 PARTS = {
     "ecp5-85f": Ecp5("LFE5U-85F", "BG381", "6"),

@@ -46,7 +46,9 @@ class Ecp5(Part):
             vco = detector * multiplier
             if 10e6 <= detector <= 400e6 and 400e6 <= vco <= 800e6:
                 for output in range(2, 129):
-                    yield Pll(vco / output, dict(CLKI_DIV=divider, CLKOP_DIV=multiplier, CLKOS_DIV=output))
+                    yield Pll(
+                        vco / output, {"CLKI_DIV": divider, "CLKOP_DIV": multiplier, "CLKOS_DIV": output}
+                    )
 
     def pll(self, setting: Pll, reference: float, pin: Any, clock: Any, locked: Any) -> Any:
         m = Module()

@@ -44,12 +44,22 @@ class Gowin(Part):
             detector = reference / (idiv + 1)
             output = detector * (fbdiv + 1)
             if 3e6 <= detector <= 400e6 and 400e6 <= output * odiv <= 1200e6:
-                yield Pll(output, dict(IDIV_SEL=idiv, FBDIV_SEL=fbdiv, ODIV_SEL=odiv))
+                yield Pll(output, {"IDIV_SEL": idiv, "FBDIV_SEL": fbdiv, "ODIV_SEL": odiv})
 
     def pll(self, setting: Pll, reference: float, pin: Any, clock: Any, locked: Any) -> Any:
         m = Module()
         m.submodules.oscillator = oscillator = io.Buffer("i", pin)
-        unused = dict(RESET=1, RESET_P=1, CLKFB=1, FBDSEL=6, IDSEL=6, ODSEL=6, PSDA=4, DUTYDA=4, FDLY=4)
+        unused = {
+            "RESET": 1,
+            "RESET_P": 1,
+            "CLKFB": 1,
+            "FBDSEL": 6,
+            "IDSEL": 6,
+            "ODSEL": 6,
+            "PSDA": 4,
+            "DUTYDA": 4,
+            "FDLY": 4,
+        }
         m.submodules.pll = Instance(
             "rPLL",
             *setting.arguments,

@@ -52,7 +52,9 @@ class Ice40(Part):
             vco = detector * (divf + 1)
             if 10e6 <= detector <= 133e6 and 533e6 <= vco <= 1066e6 and 16e6 <= vco / 2**divq <= 275e6:
                 filter_range = 1 + sum(detector >= step for step in FILTER_STEPS)
-                yield Pll(vco / 2**divq, dict(DIVR=divr, DIVF=divf, DIVQ=divq, FILTER_RANGE=filter_range))
+                yield Pll(
+                    vco / 2**divq, {"DIVR": divr, "DIVF": divf, "DIVQ": divq, "FILTER_RANGE": filter_range}
+                )
 
     def pll(self, setting: Pll, reference: float, pin: Any, clock: Any, locked: Any) -> Any:
         m = Module()

@@ -61,8 +61,8 @@ class Part(ABC):
 
     def nearest_pll(self, reference: float, wanted: float) -> Pll:
         """The setting that comes nearest to `wanted` Hz."""
-        best = min(self.pll_settings(reference), key=lambda s: round(abs(s.frequency - wanted)), default=None)
-        if best is None or not abs(best.frequency - wanted) <= wanted / 20:
+        best = min(self.pll_settings(reference), key=lambda s: abs(round(s.frequency) - wanted), default=None)
+        if best is None or not abs(best.frequency - wanted) <= best.frequency / 20:
             raise InputError(
                 f"the PLL of the {self.name} cannot make {wanted / 1e6:g} MHz from {reference / 1e6:g} MHz"
             )

@@ -1,4 +1,4 @@
-"""Small designs for the tests of the simulator."""
+"""A small design, and a helper, for the tests of the simulator."""
 
 from amaranth import Module
 from amaranth.lib import fifo, stream, wiring
@@ -18,3 +18,10 @@ class Echo(wiring.Component):
         wiring.connect(m, queue.r_stream, wiring.flipped(self.o))
         m.d.comb += self.o.payload.eq(queue.r_data + 1)
         return m
+
+
+def collect(pipe, count):
+    data = b""
+    while len(data) < count and (more := pipe.read(0.01)):
+        data += more
+    return data
