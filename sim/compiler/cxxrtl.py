@@ -12,7 +12,7 @@ READERS = {"rtlil": ("read_rtlil", "design.il"), "verilog": ("read_verilog -sv",
 # Storage that can change between clock edges.
 ASYNCHRONOUS = "t:$adff* t:$aldff* t:$dffsr* t:$*latch* t:$sr t:$_*FF*_???*_ t:$_*LATCH* t:$_SR_*"
 # CXXRTL orders whole cells and wires, so bits that only seem to loop would cost it extra passes.
-UNTANGLE = "scc -select; simplemap; select -clear; splitnets -driver; opt_clean"
+UNTANGLE = "scc -select; splitcells; select -clear; splitnets -driver; opt_clean"
 OPTIMISE = "setattr -unset keep; opt -purge; wreduce; opt -purge -fast"
 PORT = re.compile(r"^\t/\*(input|output|inout)\*/ (?:value|wire)<(\d+)> (p_\w+);", re.MULTILINE)
 
