@@ -5,18 +5,20 @@ from collections.abc import Sequence
 from amaranth import Module, Signal, Value
 
 
-def delayed(m: Module, value: Value, clocks: int = 1, *, reset_less: bool = False) -> Value:
-    """`value` as it was `clocks` clocks ago."""
+def delayed(m: Module, value: Value, clocks: int = 1, *, init: int = 0, reset_less: bool = False) -> Value:
+    """`value` as it was `clocks` clocks ago, and `init` until then."""
     for _ in range(clocks):
-        later = Signal(value.shape(), reset_less=reset_less)
+        later = Signal(value.shape(), init=init, reset_less=reset_less)
         m.d.sync += later.eq(value)
         value = later
     return value
 
 
-def unload(m: Module, values: Sequence[Value], *, load: Value, shift: Value) -> Value:
+def unload(
+    m: Module, values: Sequence[Value], *, load: Value, shift: Value | int = 1, reset_less: bool = True
+) -> Value:
     """The head of a queue that copies `values` on `load`, and moves up on `shift` with zeros behind."""
-    queue = [Signal(value.shape(), name=f"queue{j}", reset_less=True) for j, value in enumerate(values)]
+    queue = [Signal(value.shape(), name=f"queue{j}", reset_less=reset_less) for j, value in enumerate(values)]
     with m.If(load):
         m.d.sync += [place.eq(value) for place, value in zip(queue, values, strict=True)]
     with m.Elif(shift):

@@ -15,9 +15,10 @@ DEPTH = 2  # compressor levels between registers
 class Tally(wiring.Component):
     """Adds up rows of `columns` bits, column by column, `banks` rows a clock.
 
-    While `valid` is high all of `rows` is counted, so a bank with nothing to add must give zeros. The
-    counters hold a row `latency` clocks later. `count` is the first column's, and `shift` moves every
-    column down by one. `clear` zeroes the counters, and drops a row that reaches them on that clock.
+    While `valid` is high, as it is unless driven, all of `rows` is counted: a bank with nothing to add must
+    give zeros. The counters hold a row `latency` clocks later. `count` is the first column's, and `shift`
+    moves every column down by one. `clear` zeroes the counters, and drops a row that reaches them on that
+    clock; they need it after a reset.
 
     If `buffered`, `clear` also copies the counters to a second rank of registers, and it is these that
     `count` and `shift` work on: one query is then read out while the next is counted.
@@ -27,14 +28,20 @@ class Tally(wiring.Component):
         self._columns, self._buffered = columns, buffered
         self.latency = count_levels(banks, height=1) // DEPTH + 1
         super().__init__(
-            {"rows": In(banks * columns), "valid": In(1), "clear": In(1), "shift": In(1), "count": Out(bits)}
+            {
+                "rows": In(banks * columns),
+                "valid": In(1, init=1),
+                "clear": In(1),
+                "shift": In(1),
+                "count": Out(bits),
+            }
         )
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         bits = len(self.count)
         heap = compress(m, self.rows, lanes=self._columns, height=1, depth=DEPTH)
-        valid = delayed(m, self.valid, self.latency - 1)
+        valid = delayed(m, self.valid, self.latency - 1, init=1, reset_less=True)
         counters = [Signal(bits, name=f"column{c}", reset_less=True) for c in range(self._columns)]
         gains = [addend(heap, lanes=self._columns, lane=c) for c in range(self._columns)]
 
