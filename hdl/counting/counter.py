@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth import Module, Mux, Signal
+from amaranth import Module, Mux, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -16,7 +16,7 @@ class BitCounter(wiring.Component):
 
     A word counts when `valid` is high, and `last` marks a vector's final valid word. `latency` clocks
     after that word, `done` is high for one clock and `count` is the vector's ones, modulo `2**bits`.
-    `count` then holds until the next valid word has come through.
+    `count` then holds at least until the next valid word has come through.
 
     `depth` is the number of compressor levels between registers: 1 for the fastest clock, more for a
     shorter latency and fewer flip-flops. There is no handshake: stall it with an `EnableInserter`.
@@ -27,7 +27,7 @@ class BitCounter(wiring.Component):
             if value < 1:
                 raise InputError(f"{name} must be at least 1, not {value}")
         self._depth = depth
-        self.latency = count_levels(width, height=2) // depth + 2
+        self.latency = count_levels(width, height=2) // depth + (3 if depth == 1 else 2)
         super().__init__(
             {"data": In(width), "valid": In(1), "last": In(1), "count": Out(bits), "done": Out(1)}
         )
@@ -38,10 +38,23 @@ class BitCounter(wiring.Component):
         ones = Signal(range(len(self.data) + 1), reset_less=True)
         m.d.sync += ones.eq(addend(heap, 0) + addend(heap, 1))
 
-        valid = delayed(m, self.valid, self.latency - 1)
-        last = delayed(m, self.last, self.latency - 1, reset_less=True)
+        lag = count_levels(len(self.data), height=2) // self._depth + 1
+        valid, last = delayed(m, self.valid, lag), delayed(m, self.last, lag, reset_less=True)
+        (self._subtract_totals if self._depth == 1 else self._restart)(m, ones, valid, last)
+        return m
+
+    def _restart(self, m: Module, ones: Value, valid: Value, last: Value) -> None:
         first = Signal(init=1)
         with m.If(valid):
             m.d.sync += [self.count.eq(Mux(first, ones, self.count + ones)), first.eq(last)]
         m.d.sync += self.done.eq(valid & last)
-        return m
+
+    def _subtract_totals(self, m: Module, ones: Value, valid: Value, last: Value) -> None:
+        """A total that never restarts has no multiplexer after its carry chain, which would set the clock."""
+        total, before = Signal.like(self.count), Signal.like(self.count)
+        ended = delayed(m, valid & last)
+        with m.If(valid):
+            m.d.sync += total.eq(total + ones)
+        with m.If(ended):
+            m.d.sync += [self.count.eq(total - before), before.eq(total)]
+        m.d.sync += self.done.eq(ended)

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from amaranth import Array, Module, Signal, signed
-from amaranth.lib import data, memory, stream, wiring
+from amaranth import Array, Cat, Module, Signal, signed
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
 from thinwire.golden.errors import InputError
 from thinwire.hdl.counting.delay import delayed
+from thinwire.hdl.search.ram import ram
 from thinwire.hdl.search.scorer import WEIGHT_BITS, WEIGHTS, Scorer
 from thinwire.hdl.search.tally import Tally
 from thinwire.hdl.search.topk import TopK, from_key, to_key
@@ -138,15 +139,11 @@ class Ranker(wiring.Component):
 
     def _weights_at(self, m: Module, position: Signal, enable: Signal) -> data.View:
         """The weights' RAM: what it held at `position` when `enable` was last high."""
-        m.submodules.store = store = memory.Memory(shape=WEIGHTS, depth=self._items, init=[])
-        write, read, given = store.write_port(), store.read_port(), self.weights.payload
+        write, fetched = ram(m, "store", shape=WEIGHTS, depth=self._items, address=position, enable=enable)
+        given = self.weights.payload
         m.d.comb += [
             write.en.eq(self.weights.valid & self.weights.ready),
             write.addr.eq(given.position),
-            write.data.a.eq(given.a),
-            write.data.b.eq(given.b),
-            # Where synthesis cannot see that the ports take turns, it builds a bypass around the RAM.
-            read.en.eq(enable & ~write.en),
-            read.addr.eq(position),
+            write.data.eq(Cat(given.a, given.b)),
         ]
-        return read.data
+        return fetched

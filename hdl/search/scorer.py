@@ -69,14 +69,14 @@ class Scorer(wiring.Component):
         bits = len(self.overlap)
         # The overlap leaves the low end, a bit a clock, as the result moves in behind it.
         low, high = inverse[:bits], inverse[bits:].as_signed()
-        step = Signal(range(bits), reset_less=True)
-        busy = Signal()
+        step, busy = Signal(range(bits + 1)), Signal()
+        subtract = delayed(m, self.ones.bit_select(step, 1), reset_less=True)
         m.d.sync += self.done.eq(0)
         with m.If(self.valid):
-            m.d.sync += [low.eq(self.overlap), inverse[bits:].eq(-1), step.eq(0), busy.eq(1)]
+            m.d.sync += [low.eq(self.overlap), inverse[bits:].eq(-1), step.eq(1), busy.eq(1)]
         with m.Elif(busy):
-            less_b = ~Mux(self.ones.bit_select(step, 1), high + self.weights.b, high)[: WEIGHT_BITS + 2]
+            less_b = ~Mux(subtract, high + self.weights.b, high)[: WEIGHT_BITS + 2]
             plus_a = Mux(low[0], less_b + self.weights.a, less_b)[: WEIGHT_BITS + 2]
             m.d.sync += [inverse.eq(Cat(low[1:], ~plus_a)), step.eq(step + 1)]
-            with m.If(step == bits - 1):
-                m.d.sync += [busy.eq(0), self.done.eq(1)]
+            with m.If(step == bits):
+                m.d.sync += [step.eq(0), busy.eq(0), self.done.eq(1)]

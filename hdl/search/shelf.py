@@ -3,11 +3,12 @@
 from typing import Any
 
 from amaranth import Cat, Module, Mux, Signal, Value
-from amaranth.lib import data, memory, wiring
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.hdl.counting.delay import delayed
 from thinwire.hdl.search.bank import access
+from thinwire.hdl.search.ram import ram
 from thinwire.hdl.search.scorer import WEIGHT_BITS, WEIGHTS, Scorer
 from thinwire.hdl.search.tally import Tally
 from thinwire.hdl.search.topk import TopK, to_key
@@ -62,10 +63,10 @@ class Shelf(wiring.Component):
         m.submodules.tally = tally = self._tally
         m.submodules.scorer = scorer = self._scorer
         m.submodules.top = top = self._top
-        m.submodules.weights = weights = _ram(WEIGHTS, columns)
 
         count, chosen = Signal(range(columns + 1)), Signal()
-        write = weights.write_port()
+        item, live = Signal(range(columns), reset_less=True), Signal()
+        write, weights = ram(m, "weights", shape=WEIGHTS, depth=columns, address=item)
         m.d.comb += [write.addr.eq(count), write.data.eq(self.weights), write.en.eq(self.open & self.add)]
         with m.If(self.forget):
             m.d.sync += [count.eq(0), self.full.eq(0)]
@@ -76,7 +77,6 @@ class Shelf(wiring.Component):
         writing = delayed(m, delayed(m, self.storing) & chosen)
 
         # Column 0 holds the newest item, so scoring goes down from the highest position.
-        item, live = Signal(range(columns), reset_less=True), Signal()
         m.d.sync += [
             item.eq(Mux(self.score, count, item) - 1),
             live.eq(Mux(self.score, count != 0, live & (item != 0))),
@@ -87,16 +87,14 @@ class Shelf(wiring.Component):
         # Synthesis would merge the shelves' copies of this register into one that drives thousands of cells.
         clear = Signal(init=1, attrs={"keep": 1})
         m.d.sync += clear.eq(self.clear)
-        read = weights.read_port(domain="comb")
         m.d.comb += [
             tally.rows.eq(Cat(self._bank(m, index, writing) for index in range(len(self.reads)))),
             tally.clear.eq(clear),
             tally.shift.eq(1),
-            read.addr.eq(item),
             scorer.valid.eq(delayed(m, live)),
             scorer.overlap.eq(tally.count),
             scorer.ones.eq(self.ones),
-            scorer.weights.eq(delayed(m, read.data.as_value(), reset_less=True)),
+            scorer.weights.eq(weights),
             top.valid.eq(scorer.done),
             top.key.eq(to_key(delayed(m, position, reset_less=True), scorer.rank)),
             top.clear.eq(self.collect),
@@ -108,23 +106,13 @@ class Shelf(wiring.Component):
     def _bank(self, m: Module, index: int, writing: Value) -> Value:
         """The row that a bank has read, or zeros."""
         asked = self.reads[index]
-        m.submodules[f"bank{index}"] = ram = _ram(len(self._positions), self._rows)
-        read, write = ram.read_port(domain="comb"), ram.write_port()
-        fetched = delayed(m, read.data, reset_less=True)
+        write, fetched = ram(
+            m, f"bank{index}", shape=len(self._positions), depth=self._rows, address=asked.row
+        )
         row = delayed(m, Mux(delayed(m, asked.valid), fetched, 0), reset_less=True)
         m.d.comb += [
-            read.addr.eq(asked.row),
             write.addr.eq(delayed(m, asked.row, READ_LATENCY, reset_less=True)),
             write.data.eq(Cat(delayed(m, asked.bit, READ_LATENCY, reset_less=True), row)),
             write.en.eq(writing),
         ]
         return row
-
-
-def _ram(shape: Any, depth: int) -> memory.Memory:
-    """A RAM whose reads are never used when they meet a write to the same row.
-
-    Give it a combinational read port and a register: Yosys makes block RAM of the pair, without the bypass
-    logic that it would build for a synchronous port.
-    """
-    return memory.Memory(shape=shape, depth=depth, init=[], attrs={"no_rw_check": 1})

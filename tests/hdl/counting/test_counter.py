@@ -13,7 +13,7 @@ from thinwire.hdl.counting.counter import BitCounter
 )
 def test_counts_each_vector_after_its_latency(width, depth):
     rng = random.Random(width)
-    dut = BitCounter(width=width, bits=16, depth=depth)
+    dut = BitCounter(width=width, bits=(8 * width).bit_length(), depth=depth)
     expected, seen = [], []
 
     async def bench(ctx):
@@ -26,7 +26,7 @@ def test_counts_each_vector_after_its_latency(width, depth):
             ctx.set(dut.last, last)
             ones += word.bit_count() * valid
             if valid and last:
-                expected.append((clock + dut.latency, ones))
+                expected.append((clock + dut.latency, ones % 2 ** len(dut.count)))
                 ones = 0
             if ctx.get(dut.done):
                 seen.append((clock, ctx.get(dut.count)))
