@@ -117,7 +117,7 @@ class Run:
             "read_rtlil top.il",
             # The boundary keeps the harness's registers from being merged into the core's logic and RAMs.
             "" if self.pins else "setattr -mod -set keep_hierarchy 1 top.core",
-            f"{self.part.synthesis} {options} -top top",
+            *self.part.synthesis_script(options),
             f"select -write flip_flops.txt {'top' if self.pins else 'top.core'}/t:{self.part.flip_flop}*",
             "write_json top.json",
         ]

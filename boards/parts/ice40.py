@@ -1,9 +1,7 @@
 """Lattice iCE40."""
 
-import json
 from collections.abc import Iterator
 from itertools import product
-from pathlib import Path
 from typing import Any, ClassVar
 
 from amaranth import Instance, Module
@@ -29,6 +27,7 @@ class Ice40(Part):
         "dsps": "ICESTORM_DSP",
     }
     flip_flop = "SB_DFF"
+    register_lut = "_DFFLC"
 
     def __init__(self, device: str, package: str) -> None:
         self.name, self.package = device, package
@@ -36,6 +35,20 @@ class Ice40(Part):
     @classmethod
     def of(cls, platform: Any) -> Part | None:
         return cls(platform.device, platform.package) if isinstance(platform, SiliconBluePlatform) else None
+
+    def synthesis_script(self, options: str) -> list[str]:
+        """`synth_ice40`, but for area: the accelerator fits the UP5K only with these 8% of cells saved."""
+        synthesis = f"{self.synthesis} {options} -top top -run"
+        mapping = "&st;&dch;&if,-K,4,-a;&mfs;" * 3
+        return [
+            f"{synthesis} :coarse; opt_expr; opt_clean; wreduce",
+            # A comparison takes two cells a bit on the carry chain, and under one in LUTs.
+            "techmap t:$lt t:$le t:$gt t:$ge; opt -nodffe -nosdff",
+            f"{synthesis} coarse:map_luts",
+            f"abc -dress -lut 4 -script +strash;&get,-n;{mapping}&put;mfs2;lutpack,-S,1",
+            "ice40_wrapcarry -unwrap; techmap -map +/ice40/ff_map.v; clean; opt_lut -tech ice40",
+            f"{synthesis} map_cells:",
+        ]
 
     def place_options(self, *, pins: bool) -> list[str]:
         device = SiliconBluePlatform._nextpnr_device_options[self.name]
@@ -74,7 +87,3 @@ class Ice40(Part):
             o_LOCK=locked,
         )
         return m
-
-    def harness_luts(self, folder: Path) -> int:
-        (routed,) = json.loads((folder / "routed.json").read_bytes())["modules"].values()
-        return sum(name.endswith("_DFFLC") and not name.startswith("core.") for name in routed["cells"])

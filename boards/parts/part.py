@@ -1,5 +1,6 @@
 """What the flow needs to know about an FPGA."""
 
+import json
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from pathlib import Path
@@ -31,6 +32,8 @@ class Part(ABC):
     """nextpnr's name for each resource that reports show."""
     flip_flop: ClassVar[str]
     """How the names of Yosys's flip-flop cells begin."""
+    register_lut: ClassVar[str | None] = None
+    """How nextpnr's name ends for a LUT that it adds to feed a flip-flop, in a family that needs one."""
     harness_files: ClassVar[dict[str, str]] = {}
     """Constraints for the harness's pins, `clk` and `pin`, where nextpnr will not choose them itself."""
     margin: ClassVar[float] = 1.0
@@ -42,6 +45,10 @@ class Part(ABC):
     @abstractmethod
     def of(cls, platform: Any) -> "Part | None":
         """The part on an Amaranth platform, if it is of this family."""
+
+    def synthesis_script(self, options: str) -> list[str]:
+        """The Yosys commands that map the module `top` to the part's cells."""
+        return [f"{self.synthesis} {options} -top top"]
 
     @abstractmethod
     def place_options(self, *, pins: bool) -> list[str]:
@@ -73,5 +80,10 @@ class Part(ABC):
         return {}
 
     def harness_luts(self, folder: Path) -> int:
-        """How many of the LUTs that nextpnr counted in `folder` only hold a register of the harness."""
-        return 0
+        """How many of the LUTs that nextpnr counted in `folder` only feed a register of the harness."""
+        if self.register_lut is None:
+            return 0
+        (routed,) = json.loads((folder / "routed.json").read_bytes())["modules"].values()
+        return sum(
+            name.endswith(self.register_lut) and not name.startswith("core.") for name in routed["cells"]
+        )

@@ -4,9 +4,10 @@ from enum import IntEnum
 from typing import Any
 
 from amaranth import Cat, Module, Mux, Signal
-from amaranth.lib import data, fifo, stream, wiring
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from thinwire.hdl.accelerator.queue import Queue
 from thinwire.hdl.engine.geometry import Geometry
 from thinwire.hdl.engine.lanes import lane_signature
 
@@ -67,7 +68,8 @@ class Access(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         geometry, sweep, request, reply = self._geometry, self.sweep, self.lanes.request, self.lanes.reply
-        m.submodules.queue = queue = fifo.SyncFIFOBuffered(width=geometry.lane + 1, depth=_QUEUE + 1)
+        m.submodules.queue = queue = Queue(sweep.lanes.payload.shape(), depth=_QUEUE)
+        wiring.connect(m, queue.o, wiring.flipped(sweep.lanes))
         lane, left = Signal.like(sweep.first, reset_less=True), Signal.like(sweep.count, reset_less=True)
         reading, room = Signal(), Signal()
         # Replies cannot be stalled, so the queue must have room for all that are on their way.
@@ -94,11 +96,9 @@ class Access(wiring.Component):
 
         tag = reply.payload.tag
         m.d.comb += [
-            queue.w_en.eq(reply.valid & ((tag == _Tag.LANE) | (tag == _Tag.LAST_LANE))),
-            queue.w_data.eq(Cat(reply.payload.lane, tag == _Tag.LAST_LANE)),
-            sweep.lanes.payload.eq(queue.r_data),
-            sweep.lanes.valid.eq(queue.r_rdy),
-            queue.r_en.eq(sweep.lanes.ready),
+            queue.i.valid.eq(reply.valid & ((tag == _Tag.LANE) | (tag == _Tag.LAST_LANE))),
+            queue.i.payload.data.eq(reply.payload.lane),
+            queue.i.payload.last.eq(tag == _Tag.LAST_LANE),
             sweep.row.eq(reply.payload.lane),
             sweep.row_valid.eq(reply.valid & (tag == _Tag.ROW)),
             sweep.row_done.eq(reply.valid & (tag == _Tag.END_OF_ROWS)),

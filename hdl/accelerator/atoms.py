@@ -10,7 +10,7 @@ from thinwire.golden.codes.atoms import XORSHIFT
 
 
 class Draws(wiring.Component):
-    """While `run` is high, the endless draws of `key` that do not pass `last_bit`, at up to one a clock.
+    """While `run` is high, the endless draws of `key`, one a clock: as many low bits as `last_bit` has.
 
     `key` and `last_bit` are read while `run` is low, which also withdraws the draw on offer.
     """
@@ -24,17 +24,14 @@ class Draws(wiring.Component):
         m = Module()
         state = Signal(64, reset_less=True)
         mask = Signal.like(self.last_bit, reset_less=True)
-        stepped = Signal(reset_less=True)
-
+        m.d.comb += self.o.payload.eq(state & mask)
+        m.d.sync += mask.eq(Cat(self.last_bit[place:].any() for place in range(len(mask))))
         with m.If(~self.run):
-            m.d.sync += mask.eq(Cat(self.last_bit[place:].any() for place in range(len(mask))))
-            m.d.sync += [state.eq(self.key | 1), stepped.eq(0), self.o.valid.eq(0)]
+            m.d.sync += [state.eq(self.key | 1), self.o.valid.eq(0)]
         with m.Elif(self.o.ready | ~self.o.valid):
             left, right, again = XORSHIFT
             following = state ^ state.shift_left(left)[:64]
             following ^= following.shift_right(right)
             following ^= following.shift_left(again)[:64]
-            draw = state[: len(mask)] & mask
-            m.d.sync += [state.eq(following), stepped.eq(1)]
-            m.d.sync += [self.o.payload.eq(draw), self.o.valid.eq(stepped & (draw <= self.last_bit))]
+            m.d.sync += [state.eq(following), self.o.valid.eq(1)]
         return m

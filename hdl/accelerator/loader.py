@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth import Module, Signal
+from amaranth import Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -47,20 +47,26 @@ class Loader(wiring.Component):
         gaps, item = fields(Opcode.GAPS, self.word), fields(Opcode.ITEM, self.word)
         left = Signal.like(gaps.length, reset_less=True)
         place = Signal.like(self.ones.payload, reset_less=True)
-        offered = Signal()
+        offered, advancing = Signal(), Signal()
         m.d.sync += unpacker.as_bits.eq(gaps.opcode == Opcode.BITS)
         m.d.comb += [
             draws.key.eq(fields(Opcode.ATOM, self.word).key),
             draws.last_bit.eq(self.last_bit),
             unpacker.i.payload.eq(self.data.payload),
-            unpacker.o.ready.eq(self.ones.ready | ~offered),
+            advancing.eq(self.ones.valid & self.ones.ready | ~offered),
+            unpacker.o.ready.eq(advancing),
+            draws.o.ready.eq(advancing),
             self.ones.payload.eq(place),
-            self.ones.valid.eq(offered),
+            self.ones.valid.eq(offered & (self.wanting | ~draws.run)),
             *(self.weights.payload[name].eq(item[name]) for name in ("position", "a", "b")),
         ]
-        with m.If(unpacker.o.ready):
-            inside = unpacker.o.payload <= self.last_bit
-            m.d.sync += [place.eq(unpacker.o.payload), offered.eq(unpacker.o.valid & inside)]
+        with m.If(advancing):
+            source = Mux(draws.run, draws.o.payload, unpacker.o.payload)
+            inside = source <= self.last_bit
+            m.d.sync += [
+                place.eq(source),
+                offered.eq((draws.run & draws.o.valid | unpacker.o.valid) & inside),
+            ]
             with m.If(unpacker.o.valid & ~inside):
                 m.d.sync += self.failed.eq(1)
         with m.If(self.close):
@@ -79,13 +85,9 @@ class Loader(wiring.Component):
                     m.d.sync += self.column.eq(item.position)
                     m.next = "finish"
             with m.State("draw"):
-                m.d.comb += [
-                    draws.run.eq(1),
-                    draws.o.ready.eq(self.ones.ready & self.wanting),
-                    self.ones.valid.eq(draws.o.valid & self.wanting),
-                    self.ones.payload.eq(draws.o.payload),
-                ]
+                m.d.comb += draws.run.eq(1)
                 with m.If(~self.wanting & self.settled):
+                    m.d.sync += offered.eq(0)
                     m.next = "finish"
             with m.State("unpack"):
                 with m.If(left == 0):

@@ -1,11 +1,10 @@
 """What makes an instruction invalid. Whatever passes runs in bounded time."""
 
-from amaranth import Module, Mux, Signal, Value
+from amaranth import Module, Signal, Value
 from amaranth.lib import data
 
 from thinwire.golden.codes.space import MIN_N
 from thinwire.golden.machine.isa import Opcode, Register
-from thinwire.golden.thinning.schedule import STRIDES
 from thinwire.hdl.accelerator.config import Config
 from thinwire.hdl.accelerator.decoder import Decoder, fields
 
@@ -16,7 +15,6 @@ def invalid(m: Module, config: Config, decoder: Decoder, registers: data.View, i
     `is_open` says that a slot or an item is waiting for its ones.
     """
     refused = Signal(reset_less=True)
-    limit = Signal(config.count_bits + 1, reset_less=True)
     setting, run = fields(Opcode.SET, decoder.word), fields(Opcode.DILATE, decoder.word)
     get, search = fields(Opcode.GET, decoder.word), fields(Opcode.SEARCH, decoder.word)
     most_lanes = -(-config.max_n // config.lane)
@@ -35,10 +33,7 @@ def invalid(m: Module, config: Config, decoder: Decoder, registers: data.View, i
         with m.Case(Opcode.ATOM):
             m.d.sync += refused.eq(registers.atom_ones > registers.n)
         with m.Case(Opcode.SHIFT, Opcode.DILATE):
-            # Both sides are a stride too high, which saves subtracting one from k.
-            end = run.offset + Mux(run.wide, run.k * STRIDES[1], run.k * STRIDES[0])
-
-            m.d.sync += refused.eq((run.offset >= registers.n) | (end >= limit))
+            m.d.sync += refused.eq(run.offset >= registers.n)
         with m.Case(Opcode.GET):
             m.d.sync += refused.eq(bad_lanes)
         with m.Case(Opcode.ITEM):
@@ -47,5 +42,4 @@ def invalid(m: Module, config: Config, decoder: Decoder, registers: data.View, i
             m.d.sync += refused.eq(
                 bad_lanes | (search.k == 0) | (search.k > search.items) | (search.items > config.items)
             )
-    m.d.sync += limit.eq(registers.n + Mux(run.wide, STRIDES[1], STRIDES[0]))
     return refused

@@ -26,7 +26,7 @@ class Chooser(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         bits = len(self.n)
-        log_bits = FRACTION + (bits - 1).bit_length()
+        log_bits = FRACTION + max(bits - 1, FRACTION).bit_length()  # of a count, or of a logarithm
         later = Signal(13)
         step = Cat(self.start, later)
         m.d.sync += later.eq(Mux(self.start, 1, step))
@@ -72,14 +72,12 @@ class Chooser(wiring.Component):
         with m.Else():
             m.d.sync += x.eq(total[:log_bits])
 
-        with m.If(step[3] | step[5]):
-            m.d.sync += total.eq(value)
-        with m.Elif(step[4] | step[6] | step[10]):
-            m.d.sync += total.eq(total - value)
-        with m.Elif(step[7]):
-            m.d.sync += total.eq(total - Mux(self.additive, scaled, FRACTION << FRACTION))
-        with m.Elif(step[8]):
-            m.d.sync += total.eq(total + value)
+        # One adder does every step: it loads, adds or subtracts, and rests on steps 9 and 11.
+        loading, subtracting = step[3] | step[5], step[4] | step[6] | step[7] | step[10]
+        term = Mux(step[7], Mux(self.additive, scaled, FRACTION << FRACTION), value)
+        signed_term = term[:log_bits] ^ Mux(subtracting, -1, 0)
+        with m.If(loading | subtracting | step[8]):
+            m.d.sync += total.eq(Mux(loading, 0, total) + signed_term + subtracting)
 
         power = total[FRACTION:-1]
         with m.If(step[12]):

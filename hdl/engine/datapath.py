@@ -14,6 +14,7 @@ from thinwire.hdl.engine.lanes import lane_signature, read_lanes
 from thinwire.hdl.engine.pipeline import Pipeline, staged
 from thinwire.hdl.engine.ram import Banks, RamType, SinglePortRam
 from thinwire.hdl.engine.ring import RingReader, rotate
+from thinwire.hdl.engine.words import serve_words, word_members
 
 _GROUP = 32
 
@@ -46,7 +47,7 @@ class Datapath(wiring.Component):
     not `b`. Passes and the narrow port `lanes` share the memory, and their users must take turns.
     """
 
-    def __init__(self, geometry: Geometry, ram: RamType = SinglePortRam) -> None:
+    def __init__(self, geometry: Geometry, ram: RamType = SinglePortRam, *, word_port: bool = False) -> None:
         self._geometry, self._ram = geometry, ram
         super().__init__(
             {
@@ -56,6 +57,7 @@ class Datapath(wiring.Component):
                 "done": Out(1),
                 "ones": Out(geometry.count_bits),
                 "lanes": In(lane_signature(geometry)),
+                **(word_members(geometry) if word_port else {}),
             }
         )
 
@@ -130,6 +132,8 @@ class Datapath(wiring.Component):
             self.done.eq(counter.done),
             self.ones.eq(counter.count),
         ]
+        if "words" in self.signature.members:
+            serve_words(m, self.words, banks, counter, a_addr=a_addr, pass_start=self.start)
         return m
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from amaranth import Module, Mux, Signal
+from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -55,8 +55,8 @@ class Procedure(wiring.Component):
         m = Module()
         settings, request, bits = self.settings, self.request, len(self.ones)
         m.submodules.chooser = chooser = Chooser(bits=bits)
-        offset, k, longest, leap = (
-            Signal(bits, name=name, reset_less=True) for name in ("offset", "k", "longest", "leap")
+        offset, k, longest, probe, bit = (
+            Signal(bits, name=name, reset_less=True) for name in ("offset", "k", "longest", "probe", "bit")
         )
         phase = Signal.like(settings.step, reset_less=True)
         passes = Signal(range(MAX_PASSES + 1), reset_less=True)
@@ -64,6 +64,8 @@ class Procedure(wiring.Component):
             Signal(name=name, reset_less=True)
             for name in ("wide", "additive", "keep", "growing", "dense", "sparse", "too_long", "reached")
         )
+        idle, capped = Signal(), Signal()
+        candidate = Mux(request.by_count, probe, chooser.k)
         m.d.comb += [
             chooser.n.eq(settings.n),
             chooser.ones.eq(self.ones),
@@ -81,41 +83,42 @@ class Procedure(wiring.Component):
             longest.eq(
                 Mux(wide, *(settings.room[stride.bit_length() - 1 :] for stride in reversed(STRIDES)))
             ),
-            dense.eq(self.ones > settings.most),
+            dense.eq(self.ones > Mux(request.by_count & idle, settings.target, settings.most)),
+            k.eq(Mux(capped, longest, candidate + (additive | request.by_count))),
             sparse.eq(self.ones < settings.least),
             reached.eq((self.trial == settings.target) | ((self.trial > settings.target) == additive)),
         ]
 
         with m.FSM():
             with m.State("idle"):
-                m.d.comb += chooser.start.eq(self.start)
+                m.d.comb += [idle.eq(1), chooser.start.eq(self.start)]
                 m.d.sync += [phase.eq(request.offset), wide.eq(request.wide), additive.eq(request.additive)]
-                m.d.sync += [passes.eq(0), k.eq(1), leap.eq(0), growing.eq(1)]
-                m.d.sync += keep.eq(self.ones <= Mux(request.by_count, settings.target, settings.most))
+                m.d.sync += [passes.eq(0), probe.eq(0), bit.eq(0), growing.eq(1)]
                 with m.If(self.start):
                     m.next = "begin"
             with m.State("begin"):
-                with m.If(keep):
+                m.d.sync += [keep.eq(~dense), k.eq(0)]
+                with m.If(~dense):
                     m.next = "launch"
-                with m.Elif(request.by_count):
-                    m.next = "measure"
                 with m.Else():
                     m.next = "choose"
 
             with m.State("choose"):
-                m.d.sync += [k.eq(chooser.k + additive), too_long.eq(chooser.k >= longest)]
-                with m.If(chooser.done):
+                m.d.sync += too_long.eq(candidate >= longest)
+                with m.If(chooser.done | request.by_count):
                     m.next = "limit"
             with m.State("limit"):
                 with m.If(~too_long):
                     m.d.comb += self.run_start.eq(1)
                     m.next = "run"
+                with m.Elif(request.by_count):
+                    m.next = "bisect"
                 with m.Elif(additive):
                     m.d.comb += chooser.start.eq(1)
                     m.d.sync += additive.eq(0)
                     m.next = "choose"
                 with m.Else():
-                    m.d.sync += k.eq(longest)
+                    m.d.comb += capped.eq(1)
                     m.next = "launch"
             with m.State("launch"):
                 m.d.comb += self.run_start.eq(1)
@@ -127,24 +130,17 @@ class Procedure(wiring.Component):
                     m.d.comb += self.commit.eq(1)
                     m.next = "recount"
 
-            # Figure 4B: K doubles until the count is reached, and then closes in by halves.
-            with m.State("measure"):
-                m.d.sync += too_long.eq(k > longest)
-                m.next = "try"
-            with m.State("try"):
-                with m.If(too_long):
-                    m.next = "bisect"
-                with m.Else():
-                    m.next = "launch"
+            # Figure 4B. `probe` is K - 1: it fills with ones until the count is reached, and then each `bit`
+            # in turn is cleared, and set again if the count falls short without it.
             with m.State("bisect"):
-                enough, half = too_long | reached, leap[1:]
-                m.next = "measure"
+                enough = too_long | reached
+                m.next = "choose"
                 with m.If(growing & ~enough):
-                    m.d.sync += [leap.eq(k), k.eq(k << 1)]
+                    m.d.sync += [probe.eq(Cat(1, probe)), bit.eq(Cat(~probe[0], bit))]
                 with m.Else():
-                    m.d.sync += [growing.eq(0), leap.eq(half)]
-                    m.d.sync += k.eq(Mux(enough, k - half, k + Mux(half.any(), half, 1)))
-                    with m.If(enough & ~half.any()):
+                    m.d.sync += [growing.eq(0), bit.eq(bit[1:])]
+                    m.d.sync += probe.eq((probe | Mux(enough, 0, bit)) & ~(bit >> 1))
+                    with m.If(enough & ~bit[1:].any()):
                         m.d.comb += self.commit.eq(~too_long)
                         m.next = "recount"
 

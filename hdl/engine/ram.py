@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from amaranth import Module, Mux, Signal
+from amaranth import Module, Mux, Signal, Value
+from amaranth.hdl import ShapeLike
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -38,6 +39,34 @@ class SinglePortRam(wiring.Component):
         return m
 
 
+class DualPortRam(wiring.Component):
+    """One read and one write a clock. `r_data` follows `r_addr` by a clock.
+
+    Reading the word that is being written gives the new one if `transparent`, and otherwise is undefined.
+    """
+
+    def __init__(self, *, shape: ShapeLike, depth: int, transparent: bool = False) -> None:
+        self._shape, self._depth, self._transparent = shape, depth, transparent
+        address = In(range(depth))
+        super().__init__(
+            {"r_addr": address, "r_data": Out(shape), "w_addr": address, "w_data": In(shape), "write": In(1)}
+        )
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        # A clocked read port promises the old word, for which synthesis builds a bypass around block RAM.
+        # It folds this register into the RAM, and takes the attribute as leave to give either word.
+        attrs = {} if self._transparent else {"no_rw_check": 1}
+        m.submodules.cells = cells = memory.Memory(shape=self._shape, depth=self._depth, init=[], attrs=attrs)
+        write, read = cells.write_port(), cells.read_port(domain="comb")
+        m.d.comb += [write.addr.eq(self.w_addr), write.data.eq(self.w_data), write.en.eq(self.write)]
+        if self._transparent:
+            m.d.comb += [read.addr.eq(staged(m, self.r_addr, 1)), self.r_data.eq(read.data)]
+        else:
+            m.d.comb += [read.addr.eq(self.r_addr), self.r_data.eq(staged(m, Value.cast(read.data), 1))]
+        return m
+
+
 class Banks(wiring.Component):
     """Memory with two read ports, `a` and `b`, and a write port.
 
@@ -68,8 +97,13 @@ class Banks(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         geometry, depth = self._geometry, self._geometry.depth
+        zero = Signal(reset_less=True)
+        m.d.sync += zero.eq(staged(m, self.b_zero, depth))
         if geometry.mirrored:
-            a_data, b_data = self._bank(m, 0, self.a_addr), self._bank(m, 1, self.b_addr)
+            m.d.comb += [
+                self.a_data.eq(staged(m, self._bank(m, 0, self.a_addr), depth)),
+                self.b_data.eq(staged(m, Mux(zero, 0, self._bank(m, 1, self.b_addr)), depth)),
+            ]
         else:
             m.submodules.ram = ram = self._ram(width=geometry.width, depth=geometry.words)
             read_addr = staged(m, Mux(self.b_read, self.b_addr, self.a_addr), depth)
@@ -77,28 +111,20 @@ class Banks(wiring.Component):
                 ram.addr.eq(Mux(self.write, self.w_addr, read_addr)),
                 ram.write.eq(self.write),
                 ram.w_data.eq(self.w_data),
+                self.b_data.eq(staged(m, Mux(zero, 0, ram.r_data), depth)),
+                self.a_data.eq(self.b_data),
             ]
-            a_data = b_data = ram.r_data
-        zero = Signal(reset_less=True)
-        m.d.sync += zero.eq(staged(m, self.b_zero, depth))
-        m.d.comb += [
-            self.a_data.eq(staged(m, a_data, depth)),
-            self.b_data.eq(staged(m, Mux(zero, 0, b_data), depth)),
-        ]
         return m
 
     def _bank(self, m: Module, bank: int, address: Signal) -> Signal:
         geometry = self._geometry
-        # With no pipeline, a word is read on the clock that writes it. Otherwise that never happens, and
-        # synthesis is told so: it would build a bypass around the RAM to give either answer.
-        cells = memory.Memory(shape=geometry.width, depth=geometry.words, init=[], attrs={"no_rw_check": 1})
-        m.submodules[f"bank{bank}"] = cells
-        write = cells.write_port()
-        read = cells.read_port(transparent_for=[] if geometry.depth else [write])
+        # With no pipeline, a word is read on the clock that writes it.
+        ram = DualPortRam(shape=geometry.width, depth=geometry.words, transparent=not geometry.depth)
+        m.submodules[f"bank{bank}"] = ram
         m.d.comb += [
-            write.addr.eq(self.w_addr),
-            write.data.eq(self.w_data),
-            write.en.eq(self.write[bank]),
-            read.addr.eq(staged(m, address, geometry.depth)),
+            ram.w_addr.eq(self.w_addr),
+            ram.w_data.eq(self.w_data),
+            ram.write.eq(self.write[bank]),
+            ram.r_addr.eq(staged(m, address, geometry.depth)),
         ]
-        return read.data
+        return ram.r_data

@@ -20,7 +20,7 @@ def run_layout(geometry: Geometry) -> data.StructLayout:
 
 
 class Runner(wiring.Component):
-    """Carries out a `run`, which must hold still from `start` until `done`.
+    """Carries out a `run`, which must hold still from `start` until `done`, but for its `k`.
 
     A run within the dilator's reach is one pass. A longer one is doubled through memory, a pass for each
     doubling, between two vectors that the runner owns: `spare` and a scratch one. `exchange` gives it

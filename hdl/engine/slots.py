@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import Any
 
 from amaranth import Module, Mux, Signal
-from amaranth.lib import data, memory, stream, wiring
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.golden.machine.isa import SLOTS, Combine
@@ -12,8 +12,9 @@ from thinwire.hdl.engine.datapath import Datapath
 from thinwire.hdl.engine.geometry import Geometry
 from thinwire.hdl.engine.lanes import lane_signature
 from thinwire.hdl.engine.procedure import Procedure, request_layout, settings_layout
-from thinwire.hdl.engine.ram import RamType, SinglePortRam
+from thinwire.hdl.engine.ram import DualPortRam, RamType, SinglePortRam
 from thinwire.hdl.engine.runner import Runner
+from thinwire.hdl.engine.words import word_members
 
 
 class Task(IntEnum):
@@ -42,14 +43,15 @@ class SlotEngine(wiring.Component):
 
     A `command` is acknowledged once it has been carried out, with `failed` if it was a thinning that could
     not meet its target. `settings` must hold still from a clock before. Between commands, `current` is the
-    latest result: the narrow port `lanes` may read it or set its bits, and its count follows.
+    latest result: the narrow port `lanes` may read it or set its bits, and its count follows. With
+    `word_port`, so may `words` read or replace it, a word a clock.
 
     A result is written to a spare vector, which then changes places with the slot's. So it may go to any
     operand's slot, except that of a hetero-thinning's context.
     """
 
-    def __init__(self, geometry: Geometry, ram: RamType = SinglePortRam) -> None:
-        self._geometry, self._ram = geometry, ram
+    def __init__(self, geometry: Geometry, ram: RamType = SinglePortRam, *, word_port: bool = False) -> None:
+        self._geometry, self._ram, self._word_port = geometry, ram, word_port
         super().__init__(
             {
                 "settings": In(settings_layout(geometry.count_bits)),
@@ -61,19 +63,17 @@ class SlotEngine(wiring.Component):
                 "last_bit": Out(geometry.count_bits),
                 "vector_words": Out(range(geometry.vector_words + 1)),
                 "lanes": In(lane_signature(geometry)),
+                **(word_members(geometry) if word_port else {}),
             }
         )
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         geometry, command, current = self._geometry, self.command.payload, self.current
-        m.submodules.datapath = datapath = Datapath(geometry, self._ram)
+        m.submodules.datapath = datapath = Datapath(geometry, self._ram, word_port=self._word_port)
         m.submodules.runner = runner = Runner(geometry)
         m.submodules.procedure = procedure = Procedure(bits=geometry.count_bits)
-        m.submodules.table = table = memory.Memory(
-            shape=current.shape(), depth=SLOTS, init=[], attrs={"no_rw_check": 1}
-        )
-        store, entry = table.write_port(), table.read_port()
+        m.submodules.table = table = DualPortRam(shape=current.shape(), depth=SLOTS)
         context = Signal.like(current, reset_less=True)
         slot = Signal.like(command.slot, reset_less=True)
         thinning, clearing, auto = (
@@ -88,7 +88,7 @@ class SlotEngine(wiring.Component):
             thinning.eq(command.task == Task.THIN),
             clearing.eq((command.task == Task.CLEAR) | (command.task == Task.WIPE)),
             auto.eq(command.a == command.b),
-            store.en.eq(0),
+            table.write.eq(0),
         ]
         m.d.comb += [
             datapath.last_bit.eq(self.last_bit),
@@ -99,7 +99,7 @@ class SlotEngine(wiring.Component):
             runner.run.a.eq(current.base),
             runner.run.b.eq(context.base),
             runner.run.in_place.eq(clearing),
-            runner.returned.eq(entry.data.base),
+            runner.returned.eq(table.r_data.base),
             procedure.settings.eq(self.settings),
             *(procedure.request[name].eq(command[name]) for name in procedure.request.shape().members),
             procedure.ones.eq(current.ones),
@@ -108,9 +108,9 @@ class SlotEngine(wiring.Component):
             procedure.trial.eq(datapath.ones),
             commit.eq(procedure.commit),
             self.failed.eq(procedure.failed),
-            entry.addr.eq(command.slot),
-            store.addr.eq(slot),
-            store.data.eq(current),
+            table.r_addr.eq(command.slot),
+            table.w_addr.eq(slot),
+            table.w_data.eq(current),
         ]
         with m.If(thinning):
             m.d.comb += [runner.run[name].eq(procedure.run[name]) for name in procedure.run.shape().members]
@@ -122,17 +122,21 @@ class SlotEngine(wiring.Component):
         request = self.lanes.request
         added = request.valid & request.ready & request.payload.set & request.payload.mirror
         with m.If(added != self.lanes.repeated):
-            m.d.sync += [current.ones.eq(current.ones + Mux(self.lanes.repeated, -1, 1)), store.en.eq(1)]
+            m.d.sync += [current.ones.eq(current.ones + Mux(self.lanes.repeated, -1, 1)), table.write.eq(1)]
+        if self._word_port:
+            wiring.connect(m, wiring.flipped(self.words), datapath.words)
+            with m.If(self.words.counted):
+                m.d.sync += [current.ones.eq(datapath.ones), table.write.eq(1)]
 
         with m.FSM():
             with m.State("idle"):
-                m.d.comb += entry.addr.eq(command.a)
-                with m.If(self.command.valid & ~store.en):
+                m.d.comb += table.r_addr.eq(command.a)
+                with m.If(self.command.valid & ~table.write):
                     m.d.sync += slot.eq(command.slot)
                     m.next = "load a"
             with m.State("load a"):
-                m.d.comb += entry.addr.eq(command.b)
-                m.d.sync += current.eq(entry.data)
+                m.d.comb += table.r_addr.eq(command.b)
+                m.d.sync += current.eq(table.r_data)
                 m.next = "load b"
                 with m.Switch(command.task):
                     with m.Case(Task.WIPE):
@@ -144,7 +148,7 @@ class SlotEngine(wiring.Component):
                         m.next = "begin arranging"
             with m.State("load b"):
                 m.d.comb += procedure.start.eq(thinning)
-                m.d.sync += context.eq(entry.data)
+                m.d.sync += context.eq(table.r_data)
                 with m.If(thinning):
                     m.next = "thin"
                 with m.Else():
@@ -157,7 +161,7 @@ class SlotEngine(wiring.Component):
                 m.next = "run"
             with m.State("run"), m.If(runner.done):
                 m.d.comb += [self.command.ready.eq(1), commit.eq(~clearing)]
-                m.d.sync += [current.ones.eq(0), store.en.eq(command.task == Task.CLEAR)]
+                m.d.sync += [current.ones.eq(0), table.write.eq(command.task == Task.CLEAR)]
                 m.next = "idle"
 
             # The scratch vector comes first, then the spare one, then the slots.
@@ -169,7 +173,7 @@ class SlotEngine(wiring.Component):
                 m.d.sync += [
                     current.base.eq(current.base + self.vector_words),
                     slot.eq(slot + 1),
-                    store.en.eq(1),
+                    table.write.eq(1),
                 ]
                 with m.If(slot == SLOTS - 2):
                     m.d.comb += self.command.ready.eq(1)
@@ -179,7 +183,7 @@ class SlotEngine(wiring.Component):
             m.d.comb += runner.returned.eq(self.vector_words)
         with m.If(commit):
             m.d.comb += runner.exchange.eq(1)
-            m.d.sync += [current.base.eq(runner.spare), current.ones.eq(datapath.ones), store.en.eq(1)]
+            m.d.sync += [current.base.eq(runner.spare), current.ones.eq(datapath.ones), table.write.eq(1)]
             with m.If(auto):
                 m.d.sync += [context.base.eq(runner.spare), context.ones.eq(datapath.ones)]
         return m

@@ -1,0 +1,51 @@
+"""Word width, dilator reach, pipelining and the kind of memory change no bit."""
+
+import numpy as np
+import pytest
+
+import thinwire as tw
+from thinwire.driver.chip import Chip
+from thinwire.hdl.accelerator import Accelerator, Config
+from thinwire.link import Link
+from thinwire.sim.design import Design
+from thinwire.sim.pipes import StreamPipe
+
+SMALL = {"name": "test", "max_n": 1100, "items": 32}
+CONFIGS = {
+    "narrow, no dilator": Config(
+        **SMALL, width=16, lane=16, words=2600, levels=0, depth=1, mirrored=False, hits=2
+    ),
+    "wide, mirrored": Config(**SMALL, width=128, lane=8, words=160, levels=8, depth=2, serial=True),
+}
+
+
+def outcome(device, call):
+    try:
+        return call(device)
+    except tw.ThinningError:
+        return "cannot thin"
+
+
+@pytest.mark.parametrize("config", CONFIGS.values(), ids=CONFIGS)
+def test_every_geometry_gives_the_models_bits(config):
+    design, rng = Design.of(Accelerator(config, clock=1e8)), np.random.default_rng(0)
+    for n in 64, 127, 1024, 1025:
+        space = tw.Space(n, n // 40 + 3)
+        z = rng.random((40, n)) < np.geomspace(0.02, 0.4, 40)[:, None]
+        calls = [
+            *(lambda dev, by=by, z=z: dev.shift(~z[:2], by) for by in (0, 1, 15, 16, 17, 127, 128, n - 1)),
+            *(
+                lambda dev, k=k, z=z: dev.thin(z[:2], label=k + 1, k=k)
+                for k in (1, 2, 3, 34, 35, n // 2, n // 2 + 1)
+            ),
+            lambda dev, z=z: dev.thin(z[::3]),
+            lambda dev, z=z: dev.thin(z[::3], mode="additive", label=2),
+            lambda dev, z=z: dev.thin(z[:20:3], mode="additive", stop="count", context=z[9]),
+            lambda dev, z=z: dev.overlap(z, z[-1]).tolist(),
+            lambda dev, z=z: dev.index(z).search(z[::13], k=3),
+            lambda dev: dev.encode(["f(a, r=g(b), {c, a})"], "nested"),
+            lambda dev: dev.index(["f(a, b)", "g(a)", "f(b, a)"]).search(["f(b, a)", "g"]),
+        ]
+        with tw.Device("sim", space, Chip(Link(StreamPipe(design)), space)) as chip:
+            for number, call in enumerate(calls):
+                assert outcome(chip, call) == outcome(tw.connect("golden", space), call), (n, number)

@@ -1,0 +1,128 @@
+import json
+import zipfile
+
+import numpy as np
+import pytest
+
+import thinwire as tw
+
+TEXTS = ["f(a, b)", "g(r=c)", "f(a, b)", "f(b, a)", "h{Zoë, 東京}"]
+
+
+def rewritten(path, **changes):
+    with np.load(path) as archive:
+        parts = dict(archive)
+    header = {**json.loads(parts["header"].tobytes()), **changes}
+    np.savez(path, **{**parts, "header": np.frombuffer(json.dumps(header).encode(), np.uint8)})
+
+
+def test_hits_come_best_first_and_ties_go_to_the_earlier(connect, target):
+    device = connect(target)
+    (hits,) = device.index(TEXTS, ids=list("vwxyz")).search(["f(a, b)"], k=3)
+    assert [(hit.position, hit.id) for hit in hits] == [(0, "v"), (2, "x"), (3, "y")]
+    assert hits[0].score == hits[1].score == 1
+    assert hits[2].structure == tw.parse("f(b, a)")
+    assert hits[2].score == pytest.approx(tw.similarity(*device.encode(["f(a, b)", "f(b, a)"])), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("target", "items", "k"),
+    [("golden", 300, 300), ("sim", 4200, 20), ("sim", 70, 99), ("sim:icebreaker", 230, 3)],
+)
+def test_an_index_of_any_size_ranks_by_correlation(connect, target, items, k):
+    device, rng = connect(target, n=200, m=10), np.random.default_rng(items)
+    stored = rng.random((items, 200)) < rng.uniform(0.08, 0.3, (items, 1))
+    stored[-1] = stored[1]
+    queries = np.array([stored[1], stored[-2] | stored[5]])
+    found = device.index(stored).search(queries, k)
+    assert found == connect("golden", n=200, m=10).index(stored).search(queries, k)
+    assert [hit.position for hit in found[0][:2]] == [1, items - 1]
+    for query, hits in zip(queries, found, strict=True):
+        correlations = np.array([np.corrcoef(query, item)[0, 1] for item in stored])
+        assert [hit.score for hit in hits] == pytest.approx(np.sort(correlations)[::-1][:k], abs=1e-5)
+        assert [hit.score for hit in hits] == pytest.approx(
+            correlations[[hit.position for hit in hits]], abs=1e-5
+        )
+
+
+def test_two_indexes_can_share_a_chip(connect):
+    device = connect("sim")
+    first, second = device.index(TEXTS), device.index(TEXTS[::-1])
+    assert [index.search(["g(r=c)"])[0][0].position for index in (first, second, first, first)] == [
+        1,
+        3,
+        1,
+        1,
+    ]
+
+
+def test_empty_indexes_and_queries(connect, target, tmp_path):
+    device = connect(target)
+    device.index([]).save(tmp_path / "empty")
+    assert device.load(tmp_path / "empty").search(["a"]) == [[]]
+    assert device.index(TEXTS).search([]) == []
+    (hits,) = device.index(TEXTS).search(np.zeros((1, 10_000)), k=2)
+    assert [(hit.position, hit.score) for hit in hits] == [(0, 0), (1, 0)]
+
+
+def test_an_index_comes_back_whole_from_its_file(connect, tmp_path):
+    device, path = connect("golden", n=4099, m=50, seed=3), tmp_path / "no suffix"
+    index = device.index(TEXTS, ids=[1, "two", np.int64(3), "4", 5], scheme="nested")
+    index.save(path)
+    loaded = device.load(path)
+    assert (loaded.vectors, loaded.ids, loaded.scheme) == (index.vectors, [1, "two", 3, "4", 5], "nested")
+    assert loaded.search(TEXTS) == index.search(TEXTS)
+    assert list(tmp_path.iterdir()) == [path]
+    with np.load(path, allow_pickle=False) as archive:
+        assert {archive[name].dtype for name in archive} == {np.dtype(np.uint8)}
+
+
+def test_an_interrupted_write_leaves_the_old_index(connect, tmp_path, monkeypatch):
+    device, path = connect("golden"), tmp_path / "index.npz"
+    device.index(TEXTS).save(path)
+    before = path.read_bytes()
+
+    def interrupted(file, **_):
+        file.write(b"PK")
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(np, "savez", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        device.index(["a"]).save(path)
+    assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
+
+
+def test_another_space_or_a_newer_version_is_refused(connect, tmp_path):
+    path = tmp_path / "index.npz"
+    connect("golden").index(TEXTS).save(path)
+    with pytest.raises(tw.InputError, match=r"seed=0\), and the device of .*seed=1"):
+        connect("golden", seed=1).load(path)
+    rewritten(path, version=99)
+    with pytest.raises(tw.InputError, match="version 99, so it needs a newer thinwire"):
+        connect("golden").load(path)
+
+
+def test_damage_is_refused_or_harmless(connect, tmp_path):
+    device, path = connect("golden", n=200, m=10), tmp_path / "index.npz"
+    index = device.index(TEXTS)
+    index.save(path)
+    whole, refused = path.read_bytes(), 0
+    flips = [whole[:at] + bytes([whole[at] ^ 1 << at % 8]) + whole[at + 1 :] for at in range(len(whole))]
+    for data in [*flips, *(whole[:end] for end in range(0, len(whole), 37))]:
+        path.write_bytes(data)
+        try:
+            loaded = device.load(path)
+        except tw.InputError as error:
+            assert "is damaged, or is not an index" in str(error)
+            refused += 1
+        else:
+            assert (loaded.vectors, loaded.search(TEXTS)) == (index.vectors, index.search(TEXTS))
+    assert refused > len(whole) // 2
+
+
+def test_a_pickle_is_never_opened(connect, tmp_path):
+    path = tmp_path / "index.npz"
+    np.savez(path, header=np.array([{"kind": "thinwire index"}], object))
+    assert zipfile.is_zipfile(path)
+    with pytest.raises(tw.InputError, match="allow_pickle"):
+        connect("golden").load(path)
