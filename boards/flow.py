@@ -90,7 +90,8 @@ def in_harness(component: Any) -> str:
     m = Module()
     m.domains.sync = sync = ClockDomain()
     m.submodules.core = component
-    inputs, outputs = [sync.rst], []
+    inputs: list[Any] = [sync.rst]
+    outputs: list[Any] = []
     for _, member, port in component.signature.flatten(component):
         if not Value.cast(port).shape().width or not isinstance(Value.cast(port), Signal):
             continue  # A constant, such as the `ready` of a stream that is always ready.

@@ -19,6 +19,7 @@ class Gowin(Part):
     bitstream_suffix = ".fs"
     resources: ClassVar = {"luts": "LUT4", "block_rams": "BSRAM", "dsps": "MULT18X18"}
     flip_flop = "DFF"
+    register_lut = "_passthrough_lut$"
     harness_files: ClassVar = {"harness.cst": 'IO_LOC "clk" 52;\nIO_LOC "pin" 18;\n'}
     # nextpnr's Fmax has been about 20% above that of Gowin's own tools (YosysHQ/nextpnr#1345).
     margin = 1.2
@@ -33,7 +34,7 @@ class Gowin(Part):
         return cls(platform.part, platform._chipdb_device) if ours else None
 
     def place_options(self, *, pins: bool) -> list[str]:
-        files = ["--vopt", "cst=top.cst", "--write", "routed.json"] if pins else ["--vopt", "cst=harness.cst"]
+        files = ["--vopt", "cst=top.cst" if pins else "cst=harness.cst", "--write", "routed.json"]
         return ["--device", self.name, "--vopt", f"family={self.die}", *files]
 
     def pack_command(self, bitstream: str) -> list[str]:

@@ -10,9 +10,11 @@ from thinwire.sim.design import Design
 
 READERS = {"rtlil": ("read_rtlil", "design.il"), "verilog": ("read_verilog -sv", "design.v")}
 # Storage that can change between clock edges.
-ASYNCHRONOUS = "t:$adff* t:$aldff* t:$dffsr* t:$*latch* t:$sr t:$_*FF*_???*_ t:$_*LATCH* t:$_SR_*"
+ASYNCHRONOUS = "t:$adff* t:$aldff* t:$dffsr* t:$*latch* t:$sr"
 # CXXRTL orders whole cells and wires, so bits that only seem to loop would cost it extra passes.
-UNTANGLE = "scc -select; splitcells; select -clear; splitnets -driver; opt_clean"
+UNTANGLE = "scc -select; simplemap; select -clear"
+# CXXRTL does not take Yosys's one-bit gates, only the cells that their models are made of.
+WITHOUT_GATES = "techmap -autoproc -map +/simcells.v t:$_*"
 OPTIMISE = "setattr -unset keep; opt -purge; wreduce; opt -purge -fast"
 PORT = re.compile(r"^\t/\*(input|output|inout)\*/ (?:value|wire)<(\d+)> (p_\w+);", re.MULTILINE)
 
@@ -27,7 +29,9 @@ def translate(design: Design, folder: Path, *, waveform: bool) -> None:
         "rename -top top",
         "proc -norom; chformal -remove",
         "setattr -mod -unset keep_hierarchy; setattr -unset keep_hierarchy; flatten -wb -noscopeinfo",
-        "opt_clean" if waveform else f"{OPTIMISE}; {UNTANGLE}",
+        "" if waveform else f"{OPTIMISE}; {UNTANGLE}",
+        WITHOUT_GATES,
+        "opt_clean" if waveform else "opt_clean -purge; splitnets -driver; opt_clean",
         f"select -write asynchronous.txt {ASYNCHRONOUS}",
         f"write_cxxrtl -g{4 if waveform else 0} design.cpp",
     ]

@@ -1,3 +1,4 @@
+import gc
 import random
 from importlib.resources import files
 
@@ -80,3 +81,4 @@ def test_spram_returns_what_was_written(describe):
 def test_spram_refuses_what_does_not_fit(width, depth):
     with pytest.raises(InputError, match="do not fit"):
         Spram(width=width, depth=depth)
+    gc.collect()  # Amaranth warns of the unused component when it is freed.
