@@ -79,7 +79,7 @@ class Ranker(wiring.Component):
             m.d.comb += [issue.eq(scoring), step.eq(scoring)]
         lag = 0 if serial else 1 + scorer.latency
         m.d.comb += [
-            final.eq(position + 1 == query.items),
+            final.eq(delayed(m, position + 1 == query.items, 1 if serial else 0, reset_less=True)),
             tally.rows.eq(delayed(m, self.row, 0 if serial else 1, reset_less=True)),
             tally.valid.eq(delayed(m, self.row_valid, 0 if serial else 1)),
             tally.shift.eq(delayed(m, issue)),

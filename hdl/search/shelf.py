@@ -81,9 +81,8 @@ class Shelf(wiring.Component):
             item.eq(Mux(self.score, count, item) - 1),
             live.eq(Mux(self.score, count != 0, live & (item != 0))),
         ]
-        position = (delayed(m, item, scorer.latency, reset_less=True) + self._positions.start)[
-            : self._position_bits
-        ]
+        position = Signal(self._position_bits, reset_less=True)
+        m.d.sync += position.eq(delayed(m, item, scorer.latency, reset_less=True) + self._positions.start)
         # Synthesis would merge the shelves' copies of this register into one that drives thousands of cells.
         clear = Signal(init=1, attrs={"keep": 1})
         m.d.sync += clear.eq(self.clear)
@@ -96,7 +95,7 @@ class Shelf(wiring.Component):
             scorer.ones.eq(self.ones),
             scorer.weights.eq(weights),
             top.valid.eq(scorer.done),
-            top.key.eq(to_key(delayed(m, position, reset_less=True), scorer.rank)),
+            top.key.eq(to_key(position, scorer.rank)),
             top.clear.eq(self.collect),
             self.best.eq(top.best),
             self.used.eq(top.used),

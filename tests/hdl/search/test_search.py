@@ -83,6 +83,17 @@ def test_any_mix_of_items_queries_and_misplaced_lasts(shape, pause, stall):
     script.check(pause=pause, stall=stall)
 
 
+def test_every_position_can_win():
+    """Early shelves' positions need fewer bits than the later ones'."""
+    script = Script({"n": 20, "items": 19, "k": 2, "width": 20, "lane": 4, "columns": 3})
+    for position in range(19):
+        script.store(1 << position, 7, 1)
+    for position in range(19):
+        script.query(1 << position)
+    assert [hit[:2] for hit in script.expected[::2]] == [(position, 6) for position in range(19)]
+    script.check()
+
+
 def test_an_item_without_room_is_a_fault_until_the_next_first():
     script = Script(SMALL)
     script.fill()
