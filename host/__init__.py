@@ -1,6 +1,8 @@
 """Context-Dependent Thinning of sparse binary hypervectors, in gateware and in NumPy."""
 
+from thinwire.driver.associative import Willshaw
 from thinwire.driver.backend import Stats
+from thinwire.driver.chunks import Chunks, Retrieved
 from thinwire.driver.device import Device
 from thinwire.driver.similarity import similarity
 from thinwire.driver.targets import connect
@@ -12,6 +14,7 @@ from thinwire.indexes.index import Hit, Index
 from thinwire.readers import ReadWarning, SkippedWarning, parse, read
 
 __all__ = [
+    "Chunks",
     "Device",
     "Error",
     "Hit",
@@ -19,6 +22,7 @@ __all__ = [
     "InputError",
     "ParseError",
     "ReadWarning",
+    "Retrieved",
     "SkippedWarning",
     "Space",
     "Stats",
@@ -27,6 +31,7 @@ __all__ = [
     "ThinningError",
     "ToolError",
     "Vectors",
+    "Willshaw",
     "connect",
     "parse",
     "read",

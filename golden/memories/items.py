@@ -9,11 +9,19 @@ from thinwire.golden.codes.packed import Counts, Words
 from thinwire.golden.memories.scoring import Ranking, best, weights
 
 
+def plain_weights(items: int) -> tuple[Counts, Counts]:
+    """The weights that make an item's rank its overlap."""
+    return np.ones(items, np.int64), np.zeros(items, np.int64)
+
+
 class Items:
     """Vectors of `n` bits, each with the weights `a` and `b` of its rank. They never change."""
 
-    def __init__(self, n: int, words: Words) -> None:
+    def __init__(self, n: int, words: Words, weights: tuple[Counts, Counts] | None = None) -> None:
+        """Without `weights`, items rank by their similarity to the query."""
         self.n, self.words = n, words
+        if weights is not None:
+            self.weights = weights
 
     def __len__(self) -> int:
         return len(self.words)

@@ -7,8 +7,11 @@ from typing import Any, Self, TypeVar
 
 from numpy.typing import ArrayLike
 
+from thinwire.driver import procedures
+from thinwire.driver.associative import Willshaw
 from thinwire.driver.backend import Advance, Backend, Stats
 from thinwire.driver.batches import as_batch
+from thinwire.driver.chunks import Chunks
 from thinwire.golden.checks import one_of, whole
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Counts
@@ -28,6 +31,15 @@ Item = TypeVar("Item")
 Bits = Vectors | ArrayLike
 
 
+def _names(symbols: str | Iterable[str]) -> list[str]:
+    names = [symbols] if isinstance(symbols, str) or not isinstance(symbols, Iterable) else list(symbols)
+    for name in names:
+        if not isinstance(name, str):
+            raise InputError(f"a symbol is a string, not {name!r:.40}")
+        check_unicode(name)
+    return names
+
+
 class Device:
     """A target, opened by `connect`. Its calls take `Vectors`, or arrays of 0 and 1 of shape `(..., n)`."""
 
@@ -43,12 +55,7 @@ class Device:
 
     def atoms(self, symbols: str | Iterable[str]) -> Vectors:
         """The codevector of each symbol: `m` ones, fixed by its name and the space's seed."""
-        names = [symbols] if isinstance(symbols, str) or not isinstance(symbols, Iterable) else list(symbols)
-        for name in names:
-            if not isinstance(name, str):
-                raise InputError(f"a symbol is a string, not {name!r:.40}")
-            check_unicode(name)
-        atoms = self._evaluate(names, lambda plan, name: plan.symbol(name, self.space.m))
+        atoms = self.evaluate(_names(symbols), lambda plan, name: plan.symbol(name, self.space.m))
         return atoms[0] if isinstance(symbols, str) else atoms
 
     def thin(
@@ -78,6 +85,45 @@ class Device:
         z, context = z.broadcast(context)
         return z.with_rows(self._backend.thin(z.rows, context.rows, asked))
 
+    def conjoin(self, components: Iterable[Bits]) -> Vectors:
+        """Direct conjunctive thinning (section 4.1): the AND of a list of vectors, or of batches."""
+        return procedures.conjoin(self, components)
+
+    def thin_permutive(self, vectors: Bits, *, label: int = 1) -> Vectors:
+        """Permutive thinning (section 4.2): each vector AND itself shifted by the label's first shift."""
+        return self.thin(vectors, mode="additive", label=label, k=1)
+
+    def thin_exclusive(
+        self,
+        components: Iterable[Bits],
+        *,
+        mode: str = DEFAULT_MODE,
+        label: int | None = None,
+        ones: int | None = None,
+        k: int | None = None,
+        shifts: Iterable[int] | None = None,
+    ) -> Vectors:
+        """Self-exclusive thinning (section 5): the OR of the components, each thinned by all the others.
+
+        The options are those of `thin`, but there is a single pass, with one K for all the components.
+        """
+        asked = request(self.space, mode=mode, label=label, ones=ones, k=k, shifts=shifts)
+        return procedures.thin_exclusive(self, components, asked)
+
+    def thin_permuted(
+        self, vectors: Bits, permutations: ArrayLike, *, mode: str = DEFAULT_MODE, context: Bits | None = None
+    ) -> Vectors:
+        """Thinning by K permutations, of shape `(K, n)`, in place of shifts. On `golden` only."""
+        return procedures.thin_permuted(self, vectors, permutations, mode, context)
+
+    def bind(self, roles: Bits, fillers: Bits, *, mode: str = DEFAULT_MODE, label: int = 1) -> Vectors:
+        """Order by role binding (section 8.2): each role and its filler, superposed and thinned."""
+        return procedures.bind(self, roles, fillers, request(self.space, mode=mode, label=label))
+
+    def place(self, vectors: Bits, position: int, *, label: int = 1) -> Vectors:
+        """Order by shift (section 8.2): the vectors at a position of a bracket. 0 is the head's."""
+        return procedures.place(self, vectors, position, label)
+
     def shift(self, vectors: Bits, by: int) -> Vectors:
         """A cyclic shift, which reads `z[(i + by) % n]` into place `i`."""
         z = self.vectors(vectors)
@@ -92,7 +138,7 @@ class Device:
         """The vector of each structure in a list: call syntax, a `Structure`, or tuples, lists and dicts."""
         planner = SCHEMES[one_of("scheme", scheme, SCHEMES)]
         batch, single = as_batch(structures)
-        vectors = self._evaluate(batch, lambda plan, item: planner(plan, as_structure(item)))
+        vectors = self.evaluate(batch, lambda plan, item: planner(plan, as_structure(item)))
         return vectors[0] if single else vectors
 
     def index(self, items: Any, *, ids: Iterable[Any] | None = None, scheme: str = DEFAULT_SCHEME) -> Index:
@@ -102,6 +148,21 @@ class Device:
     def load(self, path: str | os.PathLike[str]) -> Index:
         """The index that `Index.save` wrote. It must be of this device's space."""
         return Index.load(self, path)
+
+    def willshaw(self, patterns: Bits = ()) -> Willshaw:
+        """An associative memory (equation 2.4) that holds these patterns."""
+        memory = Willshaw(self)
+        memory.store(patterns)
+        return memory
+
+    def chunks(self, structures: Any = None, *, symbols: Iterable[str] = ()) -> Chunks:
+        """A memory for retrieval (section 6): the structures' `nested` brackets, and further symbols."""
+        batch = [] if structures is None else as_batch(structures)[0]
+        return Chunks(self, [as_structure(item) for item in batch], _names(symbols))
+
+    def run(self, plan: Plan, results: Sequence[int]) -> Vectors:
+        """The vectors of some steps of a plan."""
+        return Vectors(self.space, self._backend.evaluate(plan, results, lambda _: None))
 
     def rank(self, items: Items, queries: Vectors, k: int) -> Ranking:
         """The integer ranks behind `Index.search`, for `k` from 1 to the number of items."""
@@ -144,7 +205,8 @@ class Device:
             raise TargetError(f"the connection to {self.target} has been closed")
         return self._open
 
-    def _evaluate(self, items: Sequence[Item], planner: Callable[[Plan, Item], int]) -> Vectors:
+    def evaluate(self, items: Sequence[Item], planner: Callable[[Plan, Item], int]) -> Vectors:
+        """For each item, the vector of the step that `planner(plan, item)` adds to a plan."""
         words, done = packed.zeros(len(items), self.space.n), 0
         with self._progress(len(items), "encoding") as advance:
             for plan, results in plans(self.space, items, planner):
