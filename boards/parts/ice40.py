@@ -39,13 +39,14 @@ class Ice40(Part):
     def synthesis_script(self, options: str) -> list[str]:
         """`synth_ice40`, but for area: the accelerator fits the UP5K only with these 8% of cells saved."""
         synthesis = f"{self.synthesis} {options} -top top -run"
-        mapping = "&st;&dch;&if,-K,4,-a;&mfs;" * 3
+        # Three rounds of mapping to as few LUTs as a depth of six allows.
+        mapping = "&st;&dch;&if,-K,4,-D,6;&mfs;" * 3
         return [
             f"{synthesis} :coarse; opt_expr; opt_clean; wreduce",
             # A comparison takes two cells a bit on the carry chain, and under one in LUTs.
             "techmap t:$lt t:$le t:$gt t:$ge; opt -nodffe -nosdff",
             f"{synthesis} coarse:map_luts",
-            f"abc -dress -lut 4 -script +strash;&get,-n;{mapping}&put;mfs2;lutpack,-S,1",
+            f"abc -dress -lut 4 -script +strash;&get,-n;{mapping}&put;mfs2",
             "ice40_wrapcarry -unwrap; techmap -map +/ice40/ff_map.v; clean; opt_lut -tech ice40",
             f"{synthesis} map_cells:",
         ]

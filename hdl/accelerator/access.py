@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import Any
 
-from amaranth import Cat, Module, Mux, Signal
+from amaranth import Cat, Const, Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -47,6 +47,7 @@ class Access(wiring.Component):
     """Addresses the vector at `vector` and the group of items at `group`.
 
     A place on `ones` sets that bit of the vector or, with `to_items`, of the item in `column`.
+    `settled` says that all of them have been set.
 
     Row r of a group is lane r of its memory. Mirrored memory has even and odd rows in different banks.
     """
@@ -59,6 +60,7 @@ class Access(wiring.Component):
                 "vector": In(geometry.address_bits),
                 "group": In(geometry.address_bits),
                 "ones": In(stream.Signature(geometry.count_bits)),
+                "settled": Out(1),
                 "to_items": In(1),
                 "column": In(geometry.lane_bits),
                 "sweep": Out(sweep_signature(geometry)),
@@ -79,15 +81,20 @@ class Access(wiring.Component):
         row = Mux(sweep.rows.valid, sweep.rows.payload.index, self.ones.payload)
         item_place = Cat(self.column, row[geometry.copies - 1 :])
         vector_place = Mux(self.ones.valid, self.ones.payload, lane << geometry.lane_bits)
-        m.d.comb += [
-            request.valid.eq(sweep.rows.valid | self.ones.valid | reading & room),
+        m.d["sync" if geometry.depth else "comb"] += [
+            request.valid.eq(sweep.rows.valid | self.ones.valid & self.ones.ready | reading & room),
             request.payload.base.eq(Mux(in_items, self.group, self.vector)),
             request.payload.place.eq(Mux(in_items, item_place, vector_place)),
             request.payload.copy.eq(in_items & row[0] & geometry.mirrored),
             request.payload.set.eq(self.ones.valid),
             request.payload.mirror.eq(~self.to_items),
             request.payload.tag.eq(Mux(sweep.rows.valid, Cat(sweep.rows.payload.last, 1), left == 1)),
-            self.ones.ready.eq(request.ready),
+        ]
+        # Only setting a bit makes the port wait, so a request that passes through this register never does.
+        waiting = request.valid if geometry.depth else Const(0)
+        m.d.comb += [
+            self.ones.ready.eq(request.ready & ~waiting),
+            self.settled.eq(self.lanes.settled & ~waiting),
         ]
         with m.If(sweep.read):
             m.d.sync += [lane.eq(sweep.first), left.eq(sweep.count), reading.eq(1)]

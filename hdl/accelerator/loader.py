@@ -11,6 +11,7 @@ from thinwire.hdl.accelerator.atoms import Draws
 from thinwire.hdl.accelerator.coding import Unpacker
 from thinwire.hdl.accelerator.config import Config
 from thinwire.hdl.accelerator.decoder import WORD_BITS, fields
+from thinwire.hdl.engine.pipeline import staged
 from thinwire.hdl.search.scorer import WEIGHTS
 
 
@@ -25,7 +26,7 @@ class Loader(wiring.Component):
     OPCODES = Opcode.OPEN, Opcode.ITEM, Opcode.GAPS, Opcode.BITS, Opcode.ATOM
 
     def __init__(self, config: Config) -> None:
-        self._bits = config.count_bits
+        self._bits, self._depth = config.count_bits, config.depth
         weights = data.StructLayout({"position": range(config.items), **WEIGHTS.members})
         super().__init__(
             {
@@ -48,18 +49,23 @@ class Loader(wiring.Component):
         left = Signal.like(gaps.length, reset_less=True)
         place = Signal.like(self.ones.payload, reset_less=True)
         offered, advancing = Signal(), Signal()
+        taken = self.ones.valid & self.ones.ready
+        wanting, settled = staged(m, self.wanting, self._depth), staged(m, self.settled, self._depth)
         m.d.sync += unpacker.as_bits.eq(gaps.opcode == Opcode.BITS)
         m.d.comb += [
             draws.key.eq(fields(Opcode.ATOM, self.word).key),
             draws.last_bit.eq(self.last_bit),
             unpacker.i.payload.eq(self.data.payload),
-            advancing.eq(self.ones.valid & self.ones.ready | ~offered),
+            # A pipelined engine takes several clocks to set a bit, so nothing is gained by hurrying.
+            advancing.eq(~offered if self._depth else ~offered | taken),
             unpacker.o.ready.eq(advancing),
             draws.o.ready.eq(advancing),
             self.ones.payload.eq(place),
-            self.ones.valid.eq(offered & (self.wanting | ~draws.run)),
+            self.ones.valid.eq(offered & (wanting | ~draws.run)),
             *(self.weights.payload[name].eq(item[name]) for name in ("position", "a", "b")),
         ]
+        with m.If(taken):
+            m.d.sync += offered.eq(0)
         with m.If(advancing):
             source = Mux(draws.run, draws.o.payload, unpacker.o.payload)
             inside = source <= self.last_bit
@@ -86,7 +92,7 @@ class Loader(wiring.Component):
                     m.next = "finish"
             with m.State("draw"):
                 m.d.comb += draws.run.eq(1)
-                with m.If(~self.wanting & self.settled):
+                with m.If(~wanting & settled):
                     m.d.sync += offered.eq(0)
                     m.next = "finish"
             with m.State("unpack"):

@@ -14,6 +14,7 @@ from thinwire.hdl.accelerator.decoder import Decoder, fields
 from thinwire.hdl.accelerator.loader import Loader
 from thinwire.hdl.accelerator.reporter import Reporter
 from thinwire.hdl.accelerator.validity import invalid
+from thinwire.hdl.counting.delay import delayed
 from thinwire.hdl.engine.procedure import settings_layout
 from thinwire.hdl.engine.ram import RamType, SinglePortRam
 from thinwire.hdl.engine.slots import SlotEngine, Task
@@ -69,7 +70,7 @@ class Processor(wiring.Component):
             loader.ended.eq(decoder.ended),
             loader.last_bit.eq(engine.last_bit),
             loader.wanting.eq(engine.current.ones != registers.atom_ones),
-            loader.settled.eq(engine.lanes.settled),
+            loader.settled.eq(access.settled),
             reporter.word.eq(decoder.word),
             reporter.n.eq(registers.n),
             reporter.ones.eq(engine.current.ones),
@@ -97,8 +98,13 @@ class Processor(wiring.Component):
     ) -> None:
         setting = fields(Opcode.SET, decoder.word)
         opcode = setting.opcode
-        refused = invalid(m, self._config, decoder, registers, loader.is_open)
+        refused = invalid(m, self._config, decoder.word, registers, loader.is_open)
         status = Signal(Status)
+        sets = delayed(m, opcode == Opcode.SET)
+        arranges = delayed(m, setting.register == Register.N)
+        has_task = delayed(m, opcode.matches(*(member for members in _TASKS.values() for member in members)))
+        loads = delayed(m, opcode.matches(*Loader.OPCODES))
+        reports = delayed(m, opcode.matches(*Reporter.OPCODES))
 
         def finish() -> None:
             with m.If(decoder.ended):
@@ -111,9 +117,9 @@ class Processor(wiring.Component):
             m.next = "skip"
 
         def second_part() -> None:
-            with m.If(opcode.matches(*Loader.OPCODES)):
+            with m.If(loads):
                 m.next = "load"
-            with m.Elif(opcode.matches(*Reporter.OPCODES)):
+            with m.Elif(reports):
                 m.next = "report"
             with m.Else():
                 finish()
@@ -137,16 +143,16 @@ class Processor(wiring.Component):
             with m.State("dispatch"):
                 with m.If(refused):
                     fail(Status.INVALID)
-                with m.Elif(opcode == Opcode.SET):
+                with m.Elif(sets):
                     with m.Switch(setting.register):
                         for register in Register:
                             with m.Case(register):
                                 m.d.sync += registers[register.name.lower()].eq(setting.value)
-                    with m.If(setting.register == Register.N):
+                    with m.If(arranges):
                         m.next = "task"
                     with m.Else():
                         finish()
-                with m.Elif(opcode.matches(*(member for members in _TASKS.values() for member in members))):
+                with m.Elif(has_task):
                     m.next = "task"
                 with m.Else():
                     second_part()

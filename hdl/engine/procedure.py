@@ -9,6 +9,7 @@ from amaranth.lib.wiring import In, Out
 from thinwire.golden.machine.isa import Combine
 from thinwire.golden.thinning.requests import MAX_PASSES
 from thinwire.golden.thinning.schedule import MAX_MARGIN, STRIDES
+from thinwire.hdl.counting.delay import delayed
 from thinwire.hdl.engine.chooser import Chooser
 
 
@@ -64,6 +65,8 @@ class Procedure(wiring.Component):
             Signal(name=name, reset_less=True)
             for name in ("wide", "additive", "keep", "growing", "dense", "sparse", "too_long", "reached")
         )
+        final_bit = delayed(m, ~bit[1:].any(), reset_less=True)
+        spent = delayed(m, passes == MAX_PASSES - 1, reset_less=True)
         idle, capped = Signal(), Signal()
         candidate = Mux(request.by_count, probe, chooser.k)
         m.d.comb += [
@@ -140,7 +143,7 @@ class Procedure(wiring.Component):
                 with m.Else():
                     m.d.sync += [growing.eq(0), bit.eq(bit[1:])]
                     m.d.sync += probe.eq((probe | Mux(enough, 0, bit)) & ~(bit >> 1))
-                    with m.If(enough & ~bit[1:].any()):
+                    with m.If(enough & final_bit):
                         m.d.comb += self.commit.eq(~too_long)
                         m.next = "recount"
 
@@ -150,7 +153,7 @@ class Procedure(wiring.Component):
                 m.d.sync += [additive.eq(0), passes.eq(passes + 1)]
                 m.next = "judge"
             with m.State("judge"):
-                hopeless = sparse | Mux(request.by_count, dense | too_long, dense & (passes == MAX_PASSES))
+                hopeless = sparse | Mux(request.by_count, dense | too_long, dense & spent)
                 m.d.comb += self.failed.eq(hopeless & ~keep)
                 with m.If(keep | hopeless | ~dense):
                     m.d.comb += self.done.eq(1)

@@ -8,6 +8,7 @@ from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.golden.machine.isa import SLOTS, Combine
+from thinwire.hdl.counting.delay import delayed
 from thinwire.hdl.engine.datapath import Datapath
 from thinwire.hdl.engine.geometry import Geometry
 from thinwire.hdl.engine.lanes import lane_signature
@@ -92,8 +93,8 @@ class SlotEngine(wiring.Component):
         ]
         m.d.comb += [
             datapath.last_bit.eq(self.last_bit),
-            datapath.start.eq(runner.pass_start),
-            datapath.order.eq(runner.order),
+            datapath.start.eq(delayed(m, runner.pass_start)),
+            datapath.order.eq(delayed(m, runner.order.as_value(), reset_less=True)),
             runner.pass_done.eq(datapath.done),
             runner.start.eq(procedure.run_start),
             runner.run.a.eq(current.base),

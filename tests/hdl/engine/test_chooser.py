@@ -4,7 +4,7 @@ import pytest
 from amaranth.sim import Simulator
 
 from thinwire.golden.thinning.choice import FRACTION, exact_k
-from thinwire.hdl.engine.chooser import Chooser
+from thinwire.hdl.engine.chooser import LATENCY, Chooser
 
 
 @pytest.mark.parametrize("bits", [8, 14, 18])
@@ -26,7 +26,7 @@ def test_the_chip_chooses_the_models_k(bits):
             ctx.set(chooser.start, 1)
             await ctx.tick()
             ctx.set(chooser.start, 0)
-            await ctx.tick().repeat(12)
+            await ctx.tick().repeat(LATENCY - 1)
             k = exact_k(**case) >> FRACTION
             assert ctx.get(chooser.done)
             assert ctx.get(chooser.k) == (k if k < 2 ** (bits - 1) else 2**bits - 1), case
