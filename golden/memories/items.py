@@ -7,6 +7,10 @@ import numpy as np
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Counts, Words
 from thinwire.golden.memories.scoring import Ranking, best, weights
+from thinwire.golden.memories.transposed import Transposed
+
+_FEW = 2048
+"""Fewer items than this are quicker to scan as they are."""
 
 
 def plain_weights(items: int) -> tuple[Counts, Counts]:
@@ -20,6 +24,7 @@ class Items:
     def __init__(self, n: int, words: Words, weights: tuple[Counts, Counts] | None = None) -> None:
         """Without `weights`, items rank by their similarity to the query."""
         self.n, self.words = n, words
+        self._searched = False
         if weights is not None:
             self.weights = weights
 
@@ -31,7 +36,15 @@ class Items:
         return weights(self.n, packed.count(self.words))
 
     def overlaps(self, query: Words) -> Counts:
+        """Transposing costs about ten plain scans, so it waits for a second query."""
+        again, self._searched = self._searched, True
+        if again and len(self) >= _FEW:
+            return self._transposed.overlaps(query)
         return packed.overlap(self.words, np.broadcast_to(query, self.words.shape))
+
+    @cached_property
+    def _transposed(self) -> Transposed:
+        return Transposed(self.n, self.words)
 
     def search(self, queries: Words, k: int) -> Ranking:
         """The best `k` items of each query, for `k` from 1 to the number of items."""
