@@ -24,7 +24,7 @@ def checked(n: int, permutations: ArrayLike) -> NDArray[np.int64]:
 
 
 def thin_permuted(z: Words, context: Words, mode: Mode, permutations: NDArray[np.int64]) -> Words:
-    """`z` masked by the OR of the permuted contexts. A permutation `p` reads `context[p[i]]` into place `i`."""
+    """`z` masked by the OR of the permuted contexts. Each `p` reads `context[p[i]]` into place `i`."""
     n = permutations.shape[1]
     thinned = np.empty(z.shape, packed.WORD)
     for rows in packed.batches(len(z), n):

@@ -15,9 +15,12 @@ COMMANDS = {
     "index": "encode files of structures into an index",
     "search": "find the structures of an index that are most like a query",
     "compare": "score the similarity of two structures",
+    "paper": "regenerate the paper's tables and figures, and check them against it",
     "info": "describe a target or an index",
-    "build": "build a bitstream for a board",
+    "export": "write a core as Verilog",
+    "build": "build a bitstream for a board, or report a core's area and Fmax",
     "flash": "load a board with the bitstream built for it",
+    "serve": "offer a simulated board on a loopback socket or a pseudo-terminal",
 }
 
 

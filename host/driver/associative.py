@@ -14,6 +14,9 @@ from thinwire.golden.memories.willshaw import Synapses
 if TYPE_CHECKING:
     from thinwire.driver.device import Bits, Device
 
+STEPS = 5
+"""The most steps that recall takes to clean a cue."""
+
 
 class Willshaw:
     """An autoassociative memory of `n` binary units, made by `Device.willshaw`.
@@ -45,7 +48,7 @@ class Willshaw:
         """The pattern that each partial or noisy cue stands for.
 
         The units that are connected to all of a cue's ones fire. If they are fewer than any stored pattern
-        has, the cue was noisy: the best-connected units, half a pattern of them, are taken as the cue.
+        has, the cue was noisy: the best-connected units, half a pattern of them, become the next cue.
         So even a cue that is like nothing stored may give a pattern; compare the two to tell.
 
         With `threshold`, there is one step, in which the units with at least that input fire.
@@ -54,9 +57,10 @@ class Willshaw:
         if threshold is not None:
             thresholds = np.full(len(cues.rows), whole("threshold", threshold, 1))
             return cues.with_rows(self._fire(cues.rows, thresholds)[0])
-        fired, strongest = self._fire(cues.rows, packed.count(cues.rows))
-        noisy = np.flatnonzero(packed.count(fired) < self._sizes().min(initial=self._n))
-        fired[noisy] = self._fire(strongest[noisy], packed.count(strongest[noisy]))[0]
+        fired, strongest = np.zeros_like(cues.rows), cues.rows.copy()
+        for _ in range(STEPS):
+            rows = np.flatnonzero(packed.count(fired) < self._sizes().min(initial=self._n))
+            fired[rows], strongest[rows] = self._fire(strongest[rows], packed.count(strongest[rows]))
         return cues.with_rows(fired)
 
     def _sizes(self) -> Counts:

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -31,8 +31,8 @@ class Retrieved(NamedTuple):
 class Chunks:
     """An alphabet, and the vector of every bracket in some structures, made by `Device.chunks`.
 
-    A chunk's level is the label that thinned it. What it consists of is not recorded: that is found by overlap
-    with the levels below.
+    A chunk's level is the label that thinned it. What it consists of is not recorded: that is found by
+    overlap with the levels below.
     """
 
     def __init__(self, device: "Device", structures: Sequence[Structure], symbols: Iterable[str]) -> None:
@@ -45,13 +45,13 @@ class Chunks:
         for structure in structures:
             plan_nested(plan, structure)
             names.update((plan.symbol(head, m), head) for head in structure.heads if head is not None)
-            for parent, role, child in structure.edges:
+            for parent, role, _ in structure.edges:
                 self._heads.add(structure.heads[parent])
-                names.setdefault(plan.symbol(structure.heads[child], m), None)
                 if isinstance(role, int) and role < device.space.schedule.margin:
                     self._positions.add(role)
                 elif role is not None:
                     roles[plan.role(role)] = role
+                    names.setdefault(plan.role(role), str(role))
         levels = {
             step: operation.label if isinstance(operation, ToOnes) else 0
             for step, (operation, _) in enumerate(plan.steps)
@@ -70,8 +70,8 @@ class Chunks:
     def __len__(self) -> int:
         return len(self._words)
 
-    def retrieve(self, vectors: "Bits") -> Retrieved | list[Retrieved]:
-        """The structure of a vector, or of each in a batch.
+    def retrieve(self, vectors: "Bits") -> Any:
+        """A `Retrieved` for a vector, or a list of them for a batch.
 
         Its outermost bracket may be new, but whatever stands inside that must be in the memory.
         """
@@ -88,9 +88,12 @@ class Chunks:
 
     def _split(self, vectors: Words, label: int) -> list[list[Part]]:
         if label not in self._below:
-            count = int(np.searchsorted(self._levels, label))
-            self._below[label] = Items(self._device.space.n, self._words[:count], plain_weights(count))
-        return split(self._device, self._below[label], vectors, label, self._positions)
+            words = self._words[: np.searchsorted(self._levels, label)]
+            # The first item wins a tie. That must be the higher one: a chunk, and not what is left of it.
+            self._below[label] = Items(self._device.space.n, words[::-1].copy(), plain_weights(len(words)))
+        items = self._below[label]
+        found = split(self._device, items, vectors, label, self._positions)
+        return [[part._replace(item=len(items) - 1 - part.item) for part in parts] for parts in found]
 
     def _outermost(self, vectors: Words) -> list[list[Part]]:
         """A vector's level is unknown: keep the parts of the level that accounts for most of its ones."""

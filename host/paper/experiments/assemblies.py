@@ -1,0 +1,96 @@
+"""Figure 2, and recall from the Willshaw memory of equation 2.4."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from thinwire.driver.device import Device
+from thinwire.golden.codes.space import Space
+from thinwire.golden.codes.vectors import Vectors
+from thinwire.paper.lab import Lab
+from thinwire.paper.results import Cell, Check, Panel, Result, Series, Table, at_least, at_most
+
+ASSEMBLIES = ("abd", "bce", "acf", "abc")
+"""The last is never stored."""
+CUES = 10
+_WHERE = (
+    "On a chip the weights' rows are items of the search core. They are n squared bits, so a chip runs "
+    "n=1,024 alone, and the golden model runs the full size as well."
+)
+
+
+def _devices(lab: Lab) -> Iterator[Device]:
+    device = lab.device(Space(1024, 32, lab.setting.seed))
+    yield device
+    if device.target == "golden":
+        yield lab.device()
+
+
+def _halved(patterns: Vectors) -> Vectors:
+    """Every other one of each pattern."""
+    bits = np.asarray(patterns)
+    return patterns & (bits.cumsum(axis=-1, dtype=np.int32) % 2 == 1)
+
+
+def _share_equal(x: Vectors, y: Vectors) -> float:
+    return float(np.mean((x ^ y).ones == 0))
+
+
+def figure_2(lab: Lab) -> Result:
+    rows: list[list[Cell]] = []
+    checks: list[Check] = []
+    panels = []
+    for device in _devices(lab):
+        n, series = device.space.n, []
+        plain = device.evaluate(
+            ASSEMBLIES, lambda plan, name: plan.superpose([plan.symbol(x, plan.space.m) for x in name])
+        )
+        for kind, patterns in ("superposed", plain), ("thinned", device.thin(plain)):
+            memory = device.willshaw(patterns[:3])
+            connected = (memory.inputs(patterns) * np.asarray(patterns)).sum(axis=1) / patterns.ones**2
+            recalled = memory.recall(patterns)
+            held = (recalled & patterns).ones / patterns.ones
+            rows += [
+                [n, kind, *row] for row in zip(ASSEMBLIES, connected.tolist(), held.tolist(), strict=True)
+            ]
+            series.append(Series(kind, [*ASSEMBLIES[:3], "abc (never stored)"], connected.tolist(), "bar"))
+            of = f"n={n}, {kind}"
+            exact = _share_equal(recalled[:3], patterns[:3])
+            checks.append(at_least(f"{of}: stored assemblies that recall themselves", "all", exact, 1))
+            claim = f"{of}: share of abc's pairs that are connected"
+            again = f"{of}: share of abc that stays active"
+            if kind == "superposed":
+                checks.append(at_least(claim, "a false assembly", connected[3], 1))
+                checks.append(at_least(again, "a false assembly", held[3], 1))
+            else:
+                checks.append(at_most(claim, "weak", connected[3], 0.75))
+                checks.append(at_most(again, "no false assembly", held[3], 0.75))
+        panels.append(Panel(f"n={n:,}, m={device.space.m:,}", "assembly", "share of pairs connected", series))
+    return Result(
+        "Figure 2: the false assembly",
+        f"The memory stores abd, bce and acf, and is then cued with each of them and with abc. {_WHERE}",
+        [Table("Assemblies", ["n", "patterns", "assembly", "connectivity", "share recalled"], rows)],
+        checks,
+        panels,
+    )
+
+
+def recall(lab: Lab) -> Result:
+    rows: list[list[Cell]] = []
+    checks = []
+    for device in _devices(lab):
+        n, m = device.space.n, device.space.m
+        count = min(n**2 // m**2 // 5, 2000)
+        patterns = device.atoms([f"pattern {number}" for number in range(count)])
+        memory, wanted = device.willshaw(patterns), patterns[:CUES]
+        noise = _halved(device.atoms([f"noise {number}" for number in range(CUES)]))
+        for kind, cues in ("half", _halved(wanted)), ("half, and as many wrong", _halved(wanted) | noise):
+            exact = _share_equal(memory.recall(cues), wanted)
+            rows.append([n, m, count, kind, exact])
+            checks.append(at_least(f"n={n}, cue of {kind}: share recalled exactly", "recall", exact, 0.9))
+    return Result(
+        "Equation 2.4: recall from partial and noisy cues",
+        f"{CUES} of the stored patterns are cued with half of their ones. {_WHERE}",
+        [Table("Recall", ["n", "m", "patterns stored", "cue", "recalled exactly"], rows)],
+        checks,
+    )
