@@ -1,0 +1,1 @@
+"""Cores for other people's designs, each between an input stream `i` and an output stream `o`."""

@@ -1,0 +1,114 @@
+"""The table of cores, from which `export`, `build --core` and the benchmark all work."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from inspect import Parameter, signature
+from random import Random
+from typing import Any, NamedTuple
+
+from thinwire.golden.checks import one_of
+from thinwire.golden.codes.space import Space
+from thinwire.golden.errors import InputError
+from thinwire.hdl.cores import traffic
+from thinwire.hdl.cores.accelerator import accelerator
+from thinwire.hdl.cores.counts import Overlap, Popcount
+from thinwire.hdl.cores.engine import Engine
+from thinwire.hdl.cores.thinner import Thinner
+from thinwire.hdl.cores.traffic import Traffic
+from thinwire.hdl.search.search import Search
+
+
+class Core(NamedTuple):
+    build: Callable[..., Any]
+    """Makes the component. Its keyword parameters are the core's options."""
+    summary: str
+    model: str
+    """The call of a device `dev` that gives the same bits. It may name the component as `{core}`."""
+    traffic: Callable[[Any, Mapping[str, Any], Random, int], Traffic]
+
+
+CORES = {
+    "thinner": Core(
+        Thinner,
+        "thins vectors by fixed shifts",
+        'dev.thin(z, mode="{core.mode}", shifts={core.shifts})',
+        traffic.thinner,
+    ),
+    "engine": Core(
+        Engine,
+        "thins each vector as its tuser asks",
+        "dev.thin(z, mode=mode, label=label, k=k)  # or ones=ones, stop=stop; in the space of the job's n",
+        traffic.engine,
+    ),
+    "popcount": Core(Popcount, "counts each vector's ones", "dev.overlap(z, z)", traffic.counter),
+    "overlap": Core(Overlap, "counts the ones that two vectors share", "dev.overlap(x, y)", traffic.counter),
+    "search": Core(
+        Search,
+        "stores vectors, and finds the best of them for each query",
+        "dev.index(items).search(queries, k=k)",
+        traffic.search,
+    ),
+    "accelerator": Core(
+        accelerator,
+        "runs the host driver's programs, which come and go as bytes",
+        "dev.encode(structures)  # or any other call",
+        traffic.accelerator,
+    ),
+}
+
+DEFAULTS = {"n": Space.n, "width": 64, "items": 64, "mhz": 100}
+"""For the options that a core has no default of its own for."""
+OPTIONS = {
+    "n": "the bits of a vector; for engine and accelerator, the most",
+    "width": "the bits of a word",
+    "mode": "subtractive or additive",
+    "shifts": "the shifts, as in 3,17,999",
+    "label": "the label whose shifts --k takes",
+    "k": "for thinner, the number of the label's shifts; for search, the hits of a query",
+    "depth": "the levels of logic between registers",
+    "levels": "the doublings of K in one pass",
+    "items": "the most vectors to store",
+    "lane": "the bits of a word that share a bank of memory",
+    "columns": "the items that share a scorer",
+    "mhz": "the clock to report to the host",
+}
+
+
+def defaults(name: str) -> dict[str, Any]:
+    """The options of a core, each with its default."""
+    parameters = signature(CORES[one_of("the core", name, CORES)].build).parameters
+    return {
+        key: DEFAULTS[key] if p.default is Parameter.empty else p.default for key, p in parameters.items()
+    }
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A core, with a value for each of its options. `choose` makes one."""
+
+    name: str
+    parameters: Mapping[str, Any]
+
+    def build(self) -> Any:
+        """A new component, which need not be elaborated."""
+        component = CORES[self.name].build(**self.parameters)
+        component._MustUse__silence = True
+        return component
+
+    def traffic(self, *, seed: int = 0, packets: int = 8) -> Traffic:
+        """Golden vectors, with noise in their padding and some misplaced `last`s."""
+        return CORES[self.name].traffic(self.build(), self.parameters, Random(seed), packets)
+
+
+def choose(name: str, **options: Any) -> Choice:
+    """Check a core's options, and fill in the defaults. An option of None counts as not given."""
+    known = defaults(name)
+    given = {key: value for key, value in options.items() if value is not None}
+    for key in given:
+        if key not in known:
+            raise InputError(f"{key} is not an option of {name}, which has {', '.join(known)}")
+    if isinstance(given.get("shifts"), Iterator):
+        given["shifts"] = list(given["shifts"])
+    choice = Choice(name, {key: value for key, value in (known | given).items() if value is not None})
+    choice.build()
+    return choice

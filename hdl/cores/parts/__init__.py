@@ -1,0 +1,1 @@
+"""What the cores are built from."""

@@ -1,0 +1,131 @@
+"""Thinning with shifts that are fixed when the core is generated."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth.lib import wiring
+from amaranth.lib.wiring import In, Out
+
+from thinwire.golden.checks import one_of, whole
+from thinwire.golden.codes.space import Space
+from thinwire.golden.errors import InputError
+from thinwire.golden.thinning.requests import DEFAULT_MODE, MODES
+from thinwire.hdl.cores.parts.dilation import count_levels, dilate, find_runs
+from thinwire.hdl.cores.parts.stall import Stall
+from thinwire.hdl.cores.parts.streams import MAX_WIDTH, Framer, words
+from thinwire.hdl.cores.parts.window import Extent, Window
+
+MAX_SHIFTS = 1 << 16
+WORDS_PER_PAUSE = 10
+"""A second window is built if one alone would pause for more than a clock in so many words."""
+
+
+class Thinner(wiring.Component):
+    """Thins vectors of `n` bits, which pass from `i` to `o` in words of `width` bits.
+
+    With `T[i]` the OR of `z[(i + r) % n]` over all `shifts` r, the result is `z & T` if `mode` is "additive",
+    and `z & ~T` if it is "subtractive". In place of `shifts`, `k` takes the first `k` shifts of `label`.
+    Padding is ignored on input and zero on output.
+
+    Vectors may follow each other every `interval` clocks, which is at most a tenth more than their `words`.
+    When nothing pauses, a word of the result is valid `latency` clocks after the same word was taken.
+
+    `last` ends a packet wherever it comes. Missing words count as zeros and surplus words are skipped, so the
+    result is always a whole vector, and the next packet is read properly. Such a result has `user` set on its
+    last word.
+
+    `depth` is the levels of logic between registers: more of them take fewer flip-flops, and a slower clock.
+    """
+
+    def __init__(
+        self,
+        *,
+        n: int,
+        width: int,
+        shifts: Iterable[int] | None = None,
+        label: int | None = None,
+        k: int | None = None,
+        mode: str = DEFAULT_MODE,
+        depth: int = 2,
+    ) -> None:
+        space = Space(n=n, m=1)
+        self.n, self.width = space.n, whole("width", width, 1, MAX_WIDTH)
+        self.mode, self._depth = one_of("mode", mode, MODES), whole("depth", depth, 1)
+        self.shifts = _chosen_shifts(space, shifts, label, k)
+        self._runs = find_runs(self.shifts, self.width)
+        self._extent = extent = Extent(self.n, self.width, self.shifts[-1])
+        self._twin = (extent.unrolled - extent.words) * WORDS_PER_PAUSE > extent.words
+        self.words = extent.words
+        self.interval = extent.words if self._twin else extent.unrolled
+        self.latency = extent.ahead + 2 + self._twin + count_levels(self._runs, self.width) // self._depth
+        super().__init__({"i": In(words(self.width)), "o": Out(words(self.width, user=1))})
+
+    def elaborate(self, platform: Any) -> Module:
+        m = Module()
+        width, used = self.width, self._extent.used
+        stall = Stall(m, self.o, width)
+        taps, tags = self._slide(m, stall)
+        z, levels = taps[0], 0
+
+        def window(start: int, bits: int) -> Value:
+            first, last = start // width, (start + bits - 1) // width
+            return stall.named(Cat(taps[word] for word in range(first, last + 1))[start % width :][:bits])
+
+        def level(outputs: list[Value]) -> list[Value]:
+            nonlocal z, tags, levels
+            levels += 1
+            if levels % self._depth:
+                return [stall.named(bits) for bits in outputs]
+            z, tags = stall.register(z), stall.tag(tags)
+            return [stall.register(bits) for bits in outputs]
+
+        shifted = dilate(window, self._runs, width, level)
+        result = stall.named(z & (shifted if self.mode == "additive" else ~shifted))
+        padding = stall.select(stall.spread(tags[1]), Const(0, width - used), result[used:], start=used)
+        valid, last, fault = stall.tag(stall.tag(tags))
+        stall.finish(stall.register(Cat(result[:used], padding)), valid=valid, tags=Cat(last, last & fault))
+        return m
+
+    def _slide(self, m: Module, stall: Stall) -> tuple[dict[int, Value], Value]:
+        """The words that the shifts reach, by distance, and a stage ahead of them their valid, last and fault."""
+        width, room, turn = self.width, Signal(), Signal()
+        framer = Framer(m, self.i, last_word=Const(self.words - 1), room=room, fill=True, enable=stall.moving)
+        word = stall.register(stall.select(stall.spread(framer.blank), Const(0, width), self.i.payload.data))
+        wanted = {0}.union(*(range(run.offset // width, -(-run.last // width) + 1) for run in self._runs))
+        takes = [framer.step & ~turn, framer.step & turn] if self._twin else [framer.step]
+        windows = [
+            Window(m, stall, self._extent, wanted, word=word, take=take, fault=framer.fault) for take in takes
+        ]
+        tags = [Cat(window.valid, window.last, window.faulty) for window in windows]
+        m.d.comb += room.eq(1 if self._twin else ~windows[0].busy)
+        if not self._twin:
+            return windows[0].taps, stall.named(tags[0])
+
+        # One window repeats a vector's start while the other fills. Their results never fall on the same clock.
+        with m.If(stall.moving & framer.step & framer.final):
+            m.d.sync += turn.eq(~turn)
+        even, odd = windows
+        from_odd = stall.spread(odd.valid)
+        taps = {w: stall.register(stall.select(from_odd, odd.taps[w], even.taps[w])) for w in sorted(wanted)}
+        return taps, stall.tag(Mux(odd.valid, tags[1], tags[0]))
+
+
+def _chosen_shifts(space: Space, shifts: Iterable[int] | None, label: int | None, k: int | None) -> list[int]:
+    if shifts is None:
+        if k is None:
+            raise InputError("shifts or k must be given")
+        return sorted(space.shifts(1 if label is None else label, whole("k", k, 1, MAX_SHIFTS)))
+    for name, value in {"label": label, "k": k}.items():
+        if value is not None:
+            raise InputError(f"{name} cannot be given as well as shifts")
+    if not isinstance(shifts, Iterable):
+        raise InputError(f"shifts must be a list of whole numbers, not {shifts!r:.40}")
+    distinct = set()
+    for shift in shifts:
+        distinct.add(whole(f"shifts (for n={space.n:,})", shift, 1, space.n - 1))
+        if len(distinct) > MAX_SHIFTS:
+            raise InputError(f"shifts must be at most {MAX_SHIFTS:,} in number")
+    if not distinct:
+        raise InputError("shifts must not be empty")
+    return sorted(distinct)
