@@ -6,13 +6,17 @@ COMMA := ,
 COMPILER := $(if $(shell command -v c++ || command -v g++ || command -v clang++),,compiler$(COMMA))
 INSTALLED := $(VENV)/installed
 
-.PHONY: demo test lint types pins clean
+.PHONY: bench demo test lint types pins clean
 
 demo: $(INSTALLED)
 	$(BIN)/thinwire demo
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto
+
+bench: $(INSTALLED)
+	$(BIN)/pip install --quiet -c constraints.txt -e ".[bench]"
+	$(BIN)/python -m bench
 
 lint: $(INSTALLED) types
 	$(BIN)/ruff check .

@@ -15,7 +15,7 @@ from thinwire.golden.codes.packed import Words
 from thinwire.golden.codes.space import MIN_N, Space
 from thinwire.golden.errors import ThinningError
 from thinwire.golden.machine.compiler import set_up
-from thinwire.golden.machine.frames import HELLO, VERSION, Frame, Status
+from thinwire.golden.machine.frames import END, HELLO, VERSION, Frame, Status
 from thinwire.golden.machine.isa import COUNT_REPLY, Combine, Opcode
 from thinwire.golden.machine.job import Job
 from thinwire.golden.machine.pool import Pool
@@ -164,7 +164,7 @@ def accelerator(_: Any, parameters: Mapping[str, Any], rng: Random, packets: int
     exchanges += [(number, asked, reply + bytes(1)) for number, (asked, reply) in enumerate(programs)]
     for header, asked, reply in exchanges:
         traffic.given += Frame(header, asked).encode()
-        traffic.expected += Frame(header, reply).encode()
+        traffic.expected += bytes([END] if header == HELLO else []) + Frame(header, reply).encode()
     return traffic
 
 

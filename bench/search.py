@@ -1,0 +1,64 @@
+"""The search core, beside faiss on this CPU."""
+
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from bench.harness import survival, timing
+from bench.harness.routing import FASTEST, route
+from bench.harness.sections import table
+from bench.harness.streaming import compiled
+from thinwire.golden.codes import packed
+from thinwire.golden.memories.items import Items
+from thinwire.hdl.cores.catalogue import choose
+from thinwire.hdl.cores.traffic import Traffic, ask, store
+
+SHAPE = {"n": 10_000, "items": 216, "k": 5}
+AIM = 140e6
+DENSITIES = (0.01, 0.1)
+QUERIES = 200
+
+
+def measure() -> dict[str, Any]:
+    import faiss
+
+    choice, rng = choose("search", **SHAPE), np.random.default_rng(0)
+    n, k, width = (choice.parameters[name] for name in ("n", "k", "width"))
+    items = Items(n, packed.pack(rng.random((SHAPE["items"], n)) < 0.06))
+    batches = [packed.pack(rng.random((QUERIES, n)) < density) for density in DENSITIES]
+    traffic = Traffic(width, Random(0))
+    store(traffic, items)
+    for query in np.concatenate([batches[0][:1], *batches]):
+        ask(traffic, items, int.from_bytes(query.tobytes(), "little"), k)
+    ends = compiled(choice.build(), traffic)[k - 1 :: k][::QUERIES]
+
+    routed = route(choice.build, frequency=AIM)
+    survival.check(routed["folder"], inputs={"i__payload": width}, outputs={"o__payload": 32})
+    faiss.omp_set_num_threads(1)
+    index = faiss.IndexBinaryFlat(64 * items.words.shape[1])
+    index.add(items.words.view(np.uint8))
+    rows = []
+    for density, batch, start, end in zip(DENSITIES, batches, ends[:-1], ends[1:], strict=True):
+        cycles, queries = (end - start) / QUERIES, batch.view(np.uint8)
+        peer = QUERIES * len(items) / timing.seconds(lambda queries=queries: index.search(queries, k))
+        rate = len(items) / cycles * min(routed["fmax"], FASTEST)
+        rows.append({"density": density, "cycles": cycles, "comparisons_s": rate, "faiss_s": peer})
+    area = {name: routed[name] for name in ("fmax", "luts", "flip_flops", "block_rams", "dsps")}
+    return {**choice.parameters, **area, "queries": rows, "machine": timing.machine()}
+
+
+def report(results: dict[str, Any]) -> str:
+    rows = [
+        [f"{row['density']:.0%}", row["cycles"], ours / 1e6, theirs / 1e6, ours / theirs]
+        for row in results["queries"]
+        for ours, theirs in [(row["comparisons_s"], row["faiss_s"])]
+    ]
+    opening = (
+        "## Search\n\nThe `search` core finds the top {k} of {items} items at n={n:,}, with {width} bits a word. "
+        "Routed, it takes {luts:,} LUT4, {flip_flops:,} flip-flops, {block_rams} block RAMs and {dsps} "
+        "multipliers, at {mhz:.0f} MHz. Queries come back to back, and their loading and scoring are counted. "
+        "faiss's `IndexBinaryFlat` ranks the same vectors by Hamming distance, on one CPU core ({machine})."
+    ).format(**results, mhz=results["fmax"] / 1e6)
+    headings = ["Query density", "Clocks a query", "Million comparisons/s", "faiss", "Times faiss"]
+    return f"{opening}\n\n{table(headings, rows)}"
