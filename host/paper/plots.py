@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
@@ -18,26 +20,26 @@ def draw(panels: Sequence[Panel], path: Path) -> None:
     )
     labels = list(dict.fromkeys(series.label for panel in panels for series in panel.series))
     colours = {label: f"C{number}" for number, label in enumerate(labels)}
-    legend = {}
+    legend: dict[str, Artist] = {}
     for axes, panel in zip(figure.subplots(rows, columns, squeeze=False).flat, panels, strict=True):
         _panel(axes, panel, colours)
         for handle, label in zip(*axes.get_legend_handles_labels(), strict=True):
             legend.setdefault(label, handle)
-    figure.legend(legend.values(), legend.keys(), loc="outside lower center", ncols=6, frameon=False)
+    figure.legend(handles=list(legend.values()), loc="outside lower center", ncols=6, frameon=False)
     figure.savefig(path, dpi=80, metadata={"Software": None})
 
 
 def _panel(axes: Axes, panel: Panel, colours: dict[str, str]) -> None:
     width = 0.8 / len(panel.series)
     for number, series in enumerate(panel.series):
-        look = {"label": series.label, "color": colours[series.label]}
+        look: dict[str, Any] = {"label": series.label, "color": colours[series.label]}
         if series.style == "bar":
             axes.bar(
                 [x - 0.4 + (number + 0.5) * width for x in range(len(series.x))], series.y, width, **look
-            )  # type: ignore[arg-type]
+            )
             axes.set_xticks(range(len(series.x)), series.x)
         else:
-            axes.plot(series.x, series.y, series.style, fillstyle="none", linewidth=1.2, **look)  # type: ignore[arg-type]
+            axes.plot(series.x, series.y, series.style, fillstyle="none", linewidth=1.2, **look)
             if isinstance(series.x[0], int):
                 axes.xaxis.set_major_locator(MaxNLocator(integer=True))
     axes.set(xlabel=panel.x, ylabel=panel.y)

@@ -59,10 +59,10 @@ def recovery(lab: Lab) -> Result:
     ]
     return Result(
         "Recovering structures",
-        f"The share of {count} random full binary trees, over {PREDICATES} predicates and {LEAVES} leaves, that "
-        "are decoded exactly. A memory holds the trees' proper parts, but not the trees. RAAM has no such "
-        "memory: it is trained on those trees whole, and has not seen the new ones. All but CDT are told which "
-        f"symbols take arguments. {METHOD}",
+        f"The share of {count} random full binary trees, over {PREDICATES} predicates and {LEAVES} leaves, "
+        "that are decoded exactly. A memory holds the trees' proper parts, but not the trees. RAAM has no "
+        "such memory: it is trained on those trees whole, and has not seen the new ones. All but CDT are "
+        f"told which symbols take arguments. {METHOD}",
         [
             *(
                 Table(title, [axis, *NAMES], list(zip(x, *(y[name] for name in NAMES), strict=True)))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from thinwire.driver.device import Device
 from thinwire.golden.codes.space import Space
@@ -29,11 +30,20 @@ def _devices(lab: Lab) -> Iterator[Device]:
 def _halved(patterns: Vectors) -> Vectors:
     """Every other one of each pattern."""
     bits = np.asarray(patterns)
-    return patterns & (bits.cumsum(axis=-1, dtype=np.int32) % 2 == 1)
+    odd: NDArray[np.bool_] = bits.cumsum(axis=-1, dtype=np.int32) % 2 == 1
+    return patterns & odd
 
 
 def _share_equal(x: Vectors, y: Vectors) -> float:
     return float(np.mean((x ^ y).ones == 0))
+
+
+def _ghost_checks(of: str, haunted: bool, connected: float, recalled: list[str]) -> Iterator[Check]:
+    stored, back = ", ".join(ASSEMBLIES[:3]), ", ".join(recalled[:3])
+    yield Check(f"{of}: the stored assemblies recall", stored, back, "bit for bit", back == stored)
+    claim, paper = f"{of}: share of abc's pairs that are connected", "abc" if haunted else "not abc"
+    yield at_least(claim, "all", connected, 1) if haunted else at_most(claim, "weak", connected, 0.75)
+    yield Check(f"{of}: abc recalls", paper, recalled[3], "bit for bit", (recalled[3] == "abc") == haunted)
 
 
 def figure_2(lab: Lab) -> Result:
@@ -48,28 +58,16 @@ def figure_2(lab: Lab) -> Result:
         for kind, patterns in ("superposed", plain), ("thinned", device.thin(plain)):
             memory = device.willshaw(patterns[:3])
             connected = (memory.inputs(patterns) * np.asarray(patterns)).sum(axis=1) / patterns.ones**2
-            recalled = memory.recall(patterns)
-            held = (recalled & patterns).ones / patterns.ones
-            rows += [
-                [n, kind, *row] for row in zip(ASSEMBLIES, connected.tolist(), held.tolist(), strict=True)
-            ]
+            names = dict(zip(patterns, ASSEMBLIES, strict=True))
+            recalled = [names.get(pattern, "none of them") for pattern in memory.recall(patterns)]
+            rows += [[n, kind, *row] for row in zip(ASSEMBLIES, connected.tolist(), recalled, strict=True)]
             series.append(Series(kind, [*ASSEMBLIES[:3], "abc (never stored)"], connected.tolist(), "bar"))
-            of = f"n={n}, {kind}"
-            exact = _share_equal(recalled[:3], patterns[:3])
-            checks.append(at_least(f"{of}: stored assemblies that recall themselves", "all", exact, 1))
-            claim = f"{of}: share of abc's pairs that are connected"
-            again = f"{of}: share of abc that stays active"
-            if kind == "superposed":
-                checks.append(at_least(claim, "a false assembly", connected[3], 1))
-                checks.append(at_least(again, "a false assembly", held[3], 1))
-            else:
-                checks.append(at_most(claim, "weak", connected[3], 0.75))
-                checks.append(at_most(again, "no false assembly", held[3], 0.75))
+            checks += _ghost_checks(f"n={n}, {kind}", kind == "superposed", connected[3], recalled)
         panels.append(Panel(f"n={n:,}, m={device.space.m:,}", "assembly", "share of pairs connected", series))
     return Result(
         "Figure 2: the false assembly",
         f"The memory stores abd, bce and acf, and is then cued with each of them and with abc. {_WHERE}",
-        [Table("Assemblies", ["n", "patterns", "assembly", "connectivity", "share recalled"], rows)],
+        [Table("Assemblies", ["n", "patterns", "assembly", "connectivity", "recalls"], rows)],
         checks,
         panels,
     )

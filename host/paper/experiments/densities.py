@@ -1,5 +1,6 @@
 """Tables 2 to 4 and Figure 1: the densities that superposition and thinning give."""
 
+from collections.abc import Mapping
 from itertools import product
 
 import numpy as np
@@ -63,7 +64,7 @@ def table_2(lab: Lab) -> Result:
     )
 
 
-def _table_of_k(lab: Lab, title: str, mode: Mode, paper: dict[float, tuple[float, ...]]) -> Result:
+def _table_of_k(lab: Lab, title: str, mode: Mode, paper: Mapping[float, tuple[float, ...]]) -> Result:
     device, n, runs = lab.device(), lab.setting.n, lab.setting.few_runs
     cells = [(p, s, k) for p, row in paper.items() for s, k in enumerate(row, 2)]
 
@@ -96,8 +97,8 @@ def _table_of_k(lab: Lab, title: str, mode: Mode, paper: dict[float, tuple[float
     columns = ["p", "S", "K (paper)", "K (equation)", "K (fixed point)"]
     return Result(
         title,
-        f"The target thins S atoms of density p with the paper's K, rounded. The mean of {runs} runs may miss p "
-        "by 12%, for that rounding and the ones that coincide, and by three standard errors.",
+        f"The target thins S atoms of density p with the paper's K, rounded. The mean of {runs} runs may "
+        "miss p by 12%, for that rounding and the ones that coincide, and by three standard errors.",
         [
             Table(
                 title,

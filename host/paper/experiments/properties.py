@@ -208,8 +208,8 @@ def table_1(lab: Lab) -> Result:
         "Table 1: properties of the procedures",
         f"Each property is measured over {lab.setting.few_runs} runs, on components of m ones. Direct and "
         "permutive thinning get a second try, on components so dense that three of them leave m ones. "
-        'A property is "Yes" if every case holds, "No" if none does, and otherwise "Partly", which stands for '
-        'the paper\'s "Yes-No" and "No-Yes".',
+        'A property is "Yes" if every case holds, "No" if none does, and otherwise "Partly", which stands '
+        'for the paper\'s "Yes-No" and "No-Yes".',
         [Table("Table 1", ["property", "measure", *PROCEDURES], rows)],
         checks,
     )

@@ -12,6 +12,7 @@ from thinwire.golden.thinning import variants
 from thinwire.golden.thinning.requests import MODES, Mode
 from thinwire.paper.lab import SPACINGS, Lab, formula_k, superposed
 from thinwire.paper.results import (
+    Cell,
     Check,
     Panel,
     Result,
@@ -92,7 +93,7 @@ def measure(lab: Lab, procedures: dict[str, Procedure]) -> Measured:
     runs = []
     for run in range(lab.setting.runs):
         plan = Plan(device.space)
-        steps = {}
+        steps: dict[tuple[str, object], int] = {}
         for composite in ("a", *COMPOSITES):
             parts = {ones: [plan.symbol(f"{x}{run}", ones) for x in composite] for ones in densities}
             steps.update({(composite, ones): plan.superpose(parts[ones]) for ones in densities})
@@ -100,14 +101,14 @@ def measure(lab: Lab, procedures: dict[str, Procedure]) -> Measured:
                 (ones, k), procedure = sizes[name], procedures[name]
                 thin = variants.self_exclusive if procedure.exclusive else variants.auto
                 request = lab.figure_4(procedure.mode, k, spacing, run)
-                steps[composite, (name, spacing)] = thin(plan, parts[ones], request)  # type: ignore[index]
+                steps[composite, (name, spacing)] = thin(plan, parts[ones], request)
         vectors = dict(zip(steps, device.run(plan, list(steps.values())), strict=True))
         rows = []
         for case in cases:
             ones = sizes[case[0]][0]
-            z, thinned = (device.vectors([vectors[x, kind] for x in COMPOSITES]) for kind in (ones, case))  # type: ignore[index]
+            z, thinned = (device.vectors([vectors[x, kind] for x in COMPOSITES]) for kind in (ones, case))
             overlaps = [
-                (v & v[0]).ones / max(v[0].ones, 1) for v in (z, thinned, thinned & vectors["a", ones])
+                (v & v[0]).ones / np.maximum(v[0].ones, 1) for v in (z, thinned, thinned & vectors["a", ones])
             ]
             rows.append([*overlaps, thinned.ones])
         runs.append(rows)
@@ -120,7 +121,9 @@ def measure(lab: Lab, procedures: dict[str, Procedure]) -> Measured:
 def _tables(figure: str, measured: Measured) -> Iterator[Table]:
     for part, title, count in ("A", "thinned vectors", S + 1), ("B", "the subsets of a", S):
         columns = ["procedure", "shifts", "K", "ones", *(f"{S - lost} shared" for lost in range(count))]
-        rows = [[*case, c.k, c.ones, *c.mean(part).tolist()] for case, c in measured.items()]
+        rows: list[list[Cell]] = [
+            [*case, c.k, c.ones, *c.mean(part).tolist()] for case, c in measured.items()
+        ]
         yield Table(f"Figure {figure}{part}: overlap of {title}", columns, rows)
 
 
@@ -168,6 +171,7 @@ def _method(lab: Lab) -> str:
     return (
         f"Composites of five components with 5 down to 0 in common, over {lab.setting.runs} runs. The target "
         "draws the atoms and thins in one pass (Figure 4A); the host counts the ones of what comes back. "
+        "K allows for the ones that components share, so it can be one above Table 3's. "
         "The paper gives these curves in words only, so its words are checked. Tolerances on overlaps "
         "include three standard errors."
     )

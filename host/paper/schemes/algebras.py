@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from functools import cache, cached_property, reduce
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -95,11 +95,8 @@ class FixedWidth(Algebra):
 
     def relate(self, relations: Sequence[Structure]) -> Codes:
         def relation(structure: Structure) -> Codes:
-            return reduce(
-                lambda bound, head: self.bind(head, bound),
-                structure.heads[-2::-1],
-                self.atom(structure.heads[-1]),
-            )  # type: ignore[arg-type]
+            predicate, first, second = map(str, structure.heads)
+            return self.bind(predicate, self.bind(first, self.atom(second)))
 
         return np.array([relation(structure) for structure in relations], self.dtype)
 
@@ -133,7 +130,7 @@ class BSC(FixedWidth):
     name, storage, dtype = "BSC", f"{BITS:,} bits", np.int8
 
     def _draw(self) -> Codes:
-        return 2 * self._rng.integers(0, 2, BITS, np.int8) - 1
+        return self._rng.choice(np.array([-1, 1], np.int8), BITS)
 
     def product(self, x: Codes, y: Codes) -> Codes:
         return np.asarray(x * y)
@@ -142,7 +139,8 @@ class BSC(FixedWidth):
         return x
 
     def superpose(self, codes: Codes) -> Codes:
-        return np.asarray(np.sign(2 * codes.sum(axis=0) + self.atom(("ties",))), np.int8)
+        # Ties go by the neighbouring bits' XOR. A fixed vector would make all even sums resemble each other.
+        return np.asarray(np.sign(2 * codes.sum(axis=0) + np.roll(codes.prod(axis=0), 1)), np.int8)
 
 
 class Tensor(Algebra):
@@ -159,7 +157,7 @@ class Tensor(Algebra):
         self, rng: np.random.Generator, known: Sequence[Structure], others: Sequence[Structure] = ()
     ) -> None:
         super().__init__(rng, known, others)
-        roles = dict.fromkeys(role for roles in self.roles.values() for role in roles if role is not None)
+        roles: dict[Role, None] = {x: None for each in self.roles.values() for x in each if x is not None}
         self._basis = dict(
             zip(roles, np.linalg.qr(rng.normal(size=(len(roles), len(roles))))[0], strict=True)
         )
@@ -183,11 +181,11 @@ class Tensor(Algebra):
 
     def bind(self, role: Role, filler: Codes) -> Codes:
         paths = filler.reshape(-1, self._width)[: self._inner]
-        return np.pad(np.einsum("pf,r->prf", paths, self._basis[role]).ravel(), (self._width, 0))  # type: ignore[index]
+        return np.pad(np.einsum("pf,r->prf", paths, self._basis[role]).ravel(), (self._width, 0))
 
     def unbind(self, role: Role, code: Codes) -> Codes:
         bound = code[self._width :].reshape(self._inner, -1, self._width)
-        filler = np.einsum("prf,r->pf", bound, self._basis[role]).ravel()  # type: ignore[index]
+        filler = np.einsum("prf,r->pf", bound, self._basis[role]).ravel()
         return np.pad(filler, (0, len(code) - len(filler)))
 
     def superpose(self, codes: Codes) -> Codes:
@@ -203,6 +201,6 @@ class Tensor(Algebra):
 
         def on(axis: int, code: Codes) -> str:
             rest = np.tensordot(alphabet, code.reshape((self._SIDE,) * 3), (1, axis))
-            return self.symbols[(rest**2).sum(axis=(1, 2)).argmax()]
+            return self.symbols[int((rest**2).sum(axis=(1, 2)).argmax())]
 
         return [frozenset(on(axis, code) for axis in range(3)) for code in codes]

@@ -13,7 +13,9 @@ UNITS = 32
 SLOTS = 3
 """A head and two arguments."""
 OFF, ON = 0.2, 0.8
-_RATE, _MOMENTUM, _SMOOTHING = 0.01, 0.9, 0.99
+_RATE, _MOMENTUM, _SMOOTHING = 0.03, 0.9, 0.99
+_GREY = 0.03
+"""How hard hidden units are drawn to 0.5. A code that saturates would be taken for a terminal."""
 
 
 def _layer(inputs: Codes, weights: Codes) -> Codes:
@@ -28,7 +30,7 @@ def _gradient(inputs: Codes, errors: Codes) -> Codes:
 class RAAM(Scheme):
     """An autoassociator that squeezes three codes into one, trained on the known structures.
 
-    Arguments take the slots in their order. What it has learnt is in its weights, so `chunks` changes nothing.
+    Arguments take the slots in their order. Its memory is its weights, so `chunks` changes nothing.
     """
 
     name = "RAAM"
@@ -51,7 +53,7 @@ class RAAM(Scheme):
         self._train(epochs)
 
     def _layout(self, trees: Sequence[Node]) -> tuple[dict[Node, int], list[NDArray[np.int64]]]:
-        """A row for each node, with terminals first, and level by level the rows that fill each one's slots."""
+        """A row for each node, terminals first, and level by level the rows that fill each one's slots."""
         rows = {Node(symbol): row for row, symbol in enumerate(self._terminals)}
         levels: dict[int, list[list[int]]] = {}
         inner = {node: node.height for tree in trees for node in tree.walk() if node.parts}
@@ -70,7 +72,7 @@ class RAAM(Scheme):
         return codes
 
     def _train(self, epochs: int) -> None:
-        """Backpropagation of the cross-entropy, with Adam's steps. The inner nodes' targets move as it learns."""
+        """Backpropagation of the cross-entropy, with Adam's steps. The targets move as it learns."""
         _, levels = self._layout(self.known)
         slots, weights = np.concatenate(levels), (self._encoder, self._decoder)
         means, squares = ([np.zeros_like(matrix) for matrix in weights] for _ in range(2))
@@ -78,7 +80,7 @@ class RAAM(Scheme):
             codes = self._forward(levels)
             inputs, hidden = codes[slots].reshape(len(slots), -1), codes[len(self._terminals) :]
             errors = _layer(hidden, self._decoder) - inputs
-            back = errors @ self._decoder[:-1].T * hidden * (1 - hidden)
+            back = errors @ self._decoder[:-1].T * hidden * (1 - hidden) + _GREY * (hidden - 0.5)
             rate = _RATE * min(1, 2 * (1 - epoch / epochs)) * (1 - _SMOOTHING**epoch) ** 0.5
             gradients = _gradient(inputs, back), _gradient(hidden, errors)
             for matrix, gradient, mean, square in zip(weights, gradients, means, squares, strict=True):

@@ -72,7 +72,7 @@ class Scheme(ABC):
 
     @abstractmethod
     def decode(self, codes: Codes, *, chunks: bool = False) -> list[Structure | None]:
-        """From the vocabulary alone or, with `chunks`, also a memory of the known structures' proper parts."""
+        """From the vocabulary alone or, with `chunks`, a memory of the known structures' parts too."""
 
     @abstractmethod
     def superpose(self, codes: Codes) -> Codes:
