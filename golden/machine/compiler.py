@@ -10,7 +10,7 @@ from thinwire.golden.errors import TargetError
 from thinwire.golden.machine.isa import Combine, Opcode, Register
 from thinwire.golden.machine.job import Job
 from thinwire.golden.machine.pool import Pool
-from thinwire.golden.machine.slots import Slots
+from thinwire.golden.machine.slots import Readers, Slots
 from thinwire.golden.thinning.requests import ByShifts, ToOnes
 from thinwire.golden.thinning.schedule import STRIDES, Run, Schedule
 
@@ -34,18 +34,18 @@ def set_up(pool: Pool, schedule: Schedule) -> Job:
 
 def compile_plan(pool: Pool, plan: Plan, results: Sequence[int], *, counts: bool = False) -> Iterator[Job]:
     """Jobs that reply with the vectors of the given steps, or with their `counts` of ones."""
-    needs = _slots_needed(plan)
-    compiler = _Compiler(pool, plan, needs)
+    needs, readers = _slots_needed(plan), Readers(plan)
+    compiler = _Compiler(pool, plan, needs, readers)
     for step in results:
         slot = compiler.compile(step)
         if counts:
-            compiler.job.emit(Opcode.COUNT, slot=slot)
+            compiler.job.count(slot)
         else:
             compiler.job.get(slot)
         compiler.slots.release(slot)
         if compiler.job.full:
             yield compiler.job
-            compiler = _Compiler(pool, plan, needs)
+            compiler = _Compiler(pool, plan, needs, readers)
     if compiler.job.programs:
         yield compiler.job
 
@@ -62,9 +62,9 @@ def _slots_needed(plan: Plan) -> list[int]:
 class _Compiler:
     """Writes one job. Slots keep their steps for as long as there is room, so shared steps are reused."""
 
-    def __init__(self, pool: Pool, plan: Plan, needs: Sequence[int]) -> None:
-        self.job, self.slots = Job(pool), Slots(pool.slots)
-        self._plan, self._needs = plan, needs
+    def __init__(self, pool: Pool, plan: Plan, needs: Sequence[int], readers: Readers) -> None:
+        self.job, self.slots = Job(pool), Slots(pool.slots, readers)
+        self._plan, self._needs, self._readers = plan, needs, readers
 
     def compile(self, root: int) -> int:
         """Bring a step into a slot, which the caller must release. Deep plans need no deep Python stack."""
@@ -80,11 +80,13 @@ class _Compiler:
                     raise TargetError("this graph shares more nodes than the target has slots to keep")
             while stack:
                 step, compilation = stack[-1]
+                if slot is not None:
+                    self._readers.served(wanted, step)
                 try:
                     wanted = next(compilation) if slot is None else compilation.send(slot)
                     break
                 except StopIteration as finished:
-                    slot = finished.value
+                    slot, wanted = finished.value, step
                     self.slots.label(finished.value, step)
                     stack.pop()
             else:

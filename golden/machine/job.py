@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from thinwire.golden.codes import packed
-from thinwire.golden.codes.packed import Words
+from thinwire.golden.codes.packed import Counts, Words
+from thinwire.golden.errors import TargetError
 from thinwire.golden.machine import isa
 from thinwire.golden.machine.frames import MAX_PAYLOAD
 from thinwire.golden.machine.gaps import from_gaps, to_gaps
@@ -19,10 +21,14 @@ _FULL_BYTES, _FULL_PIECES = 2048, 24
 
 
 class Job:
-    """Collects instructions. A job may be run again at any time, so it assumes only what `set_up` sets."""
+    """Collects instructions. A job may be run again at any time, so it assumes only what `set_up` sets.
+
+    `records` counts the vectors, counts or hits that its reply must hold.
+    """
 
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
+        self.records = 0
         self._programs = [bytearray()]
         self._registers: dict[Register, int] = {}
         self._pieces = self._pieces_here = 0
@@ -65,8 +71,14 @@ class Job:
             else:
                 self._next_program()
 
+    def count(self, slot: int) -> None:
+        """Ask for the number of a slot's ones. `read_records` finds it in the reply."""
+        self.records += 1
+        self.emit(Opcode.COUNT, slot=slot)
+
     def get(self, slot: int) -> None:
         """Ask for a slot's vector. `read_vectors` finds it in the reply."""
+        self.records += 1
         for first, lanes in _pieces(self.pool):
             if self._pieces_here == _PIECES:
                 self._next_program()
@@ -80,20 +92,42 @@ def _pieces(pool: Pool) -> Sequence[tuple[int, int]]:
     return [(first, min(step, pool.vector_lanes - first)) for first in range(0, pool.vector_lanes, step)]
 
 
-def read_vectors(pool: Pool, reply: bytes) -> Words:
-    """The vectors in the reply to a job whose only requests were `get`."""
+def malformed() -> TargetError:
+    """The error for a reply that came whole, but is not what was asked for."""
+    return TargetError("the board's reply does not fit the request; build and flash its bitstream again")
+
+
+def read_records(layout: isa.Layout, reply: bytes, count: int) -> Counts:
+    """The reply to a job that asked only for `count` records of this layout, each as one signed integer."""
+    if len(reply) != count * layout.size:
+        raise malformed()
+    return packed.from_bytes(np.frombuffer(reply, np.uint8).reshape(-1, layout.size), 64).view("<i8")[:, 0]
+
+
+def read_vectors(pool: Pool, reply: bytes, count: int) -> Words:
+    """The vectors in the reply to a job whose only requests were `count` of `get`."""
     lane, pieces = pool.limits.lane, _pieces(pool)
-    vectors = []
+    vectors = np.zeros((count, pool.vector_lanes * lane), np.bool_)
     at = 0
-    while at < len(reply):
-        vectors.append(np.zeros(pool.vector_lanes * lane, np.bool_))
-        for first, lanes in pieces:
-            piece = vectors[-1][first * lane : (first + lanes) * lane]
-            if reply[at] == isa.AS_BITS:
-                end = at + len(piece) // 8
-                piece[:] = np.unpackbits(np.frombuffer(reply[at + 1 : end + 1], np.uint8), bitorder="little")
-            else:
-                end = reply.index(isa.END_OF_GAPS, at)
-                piece[from_gaps(reply[at + 1 : end])] = True
-            at = end + 1
-    return packed.pack(np.array(vectors)[:, : pool.n]) if vectors else packed.zeros(0, pool.n)
+    try:
+        for vector in vectors:
+            for first, lanes in pieces:
+                at = _read_piece(reply, at, vector[first * lane : (first + lanes) * lane])
+    except (IndexError, ValueError):
+        raise malformed() from None
+    if at != len(reply) or vectors[:, pool.n :].any():
+        raise malformed()
+    return packed.pack(vectors[:, : pool.n])
+
+
+def _read_piece(reply: bytes, at: int, piece: NDArray[np.bool_]) -> int:
+    """Fill `piece` from the answer to a GET that starts `at`, and return where the next one starts."""
+    form, start = reply[at], at + 1
+    if form == isa.AS_BITS:
+        piece[:] = np.unpackbits(np.frombuffer(reply, np.uint8, len(piece) // 8, start), bitorder="little")
+        return start + len(piece) // 8
+    if form != isa.AS_GAPS:
+        raise malformed()
+    end = reply.index(isa.END_OF_GAPS, start)
+    piece[from_gaps(reply[start:end])] = True
+    return end + 1

@@ -7,7 +7,7 @@ import numpy as np
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Words
 from thinwire.golden.machine.isa import HIT_REPLY, SKIP, Opcode, Register
-from thinwire.golden.machine.job import Job
+from thinwire.golden.machine.job import Job, malformed, read_records
 from thinwire.golden.machine.pool import Pool
 from thinwire.golden.memories.items import Items
 from thinwire.golden.memories.scoring import Ranking
@@ -34,22 +34,24 @@ def store(pool: Pool, items: Items, page: range) -> Iterator[Job]:
 
 
 def search(pool: Pool, queries: Words, items: int, k: int) -> Iterator[Job]:
-    job, hits = Job(pool), 0
+    job = Job(pool)
     for query in queries:
-        if job.full or hits >= _HITS_A_JOB:
+        if job.full or job.records >= _HITS_A_JOB:
             yield job
-            job, hits = Job(pool), 0
+            job = Job(pool)
         job.set(Register.GROUP, pool.group_address(0))
         job.emit(Opcode.OPEN, slot=0)
         job.send(query)
         job.emit(Opcode.SEARCH, slot=0, lanes=pool.vector_lanes, items=items, k=k)
-        hits += k
+        job.records += k
     yield job
 
 
-def read_hits(reply: bytes, k: int) -> Ranking:
-    hits = np.frombuffer(reply, f"<i{HIT_REPLY.size}").reshape(-1, k)
+def read_hits(reply: bytes, queries: int, items: int, k: int) -> Ranking:
+    hits = read_records(HIT_REPLY, reply, queries * k).reshape(-1, k)
     ranks, positions = np.divmod(hits, 1 << HIT_REPLY.offsets["rank"])
+    if (positions >= items).any():
+        raise malformed()
     return Ranking(positions, ranks)
 
 

@@ -1,17 +1,42 @@
 """The compiler's book of which slot holds what."""
 
+from bisect import bisect_left
+from math import inf
+
+from thinwire.golden.encodings.plan import Plan
 from thinwire.golden.errors import TargetError
+
+
+class Readers:
+    """For each step of a plan, the steps that have yet to read it. Steps run roughly in their order."""
+
+    def __init__(self, plan: Plan) -> None:
+        self._waiting: list[list[int]] = [[] for _ in plan.steps]  # Negated, so that the next is the last.
+        for step in reversed(range(len(plan.steps))):
+            for source in plan.steps[step].inputs:
+                self._waiting[source].append(-step)
+
+    def served(self, source: int, reader: int) -> None:
+        waiting = self._waiting[source]
+        place = bisect_left(waiting, -reader)
+        if waiting[place : place + 1] == [-reader]:
+            del waiting[place]
+
+    def next(self, source: int) -> float:
+        waiting = self._waiting[source]
+        return -waiting[-1] if waiting else inf
 
 
 class Slots:
     """A slot is held while something waits to read it. After that it keeps its step until it is needed."""
 
-    def __init__(self, count: int) -> None:
+    def __init__(self, count: int, readers: Readers) -> None:
+        self._readers = readers
         self._holds = [0] * count
         self._steps: dict[int, int] = {}
         self._slots: dict[int, int] = {}
-        self._free = dict.fromkeys(range(count))
-        """The slots that nothing holds, from the longest unused."""
+        self._free = dict.fromkeys(range(count), inf)
+        """The slots that nothing holds, each with the next reader of its step."""
 
     def find(self, step: int) -> int | None:
         """Hold the slot of a step, if it has one."""
@@ -26,15 +51,15 @@ class Slots:
     def release(self, slot: int) -> None:
         self._holds[slot] -= 1
         if not self._holds[slot]:
-            self._free[slot] = None
+            self._free[slot] = self._readers.next(self._steps[slot]) if slot in self._steps else inf
 
     def take(self) -> int:
-        """Hold a slot to write to: an empty one if possible."""
+        """Hold a slot to write to: the one whose step is needed last, if at all (Belady's rule)."""
         if not self._free:
             raise TargetError(
                 f"this structure needs more than the {len(self._holds)} slots that the target has at this n"
             )
-        slot = next((slot for slot in self._free if slot not in self._steps), next(iter(self._free)))
+        slot = max(self._free, key=self._free.__getitem__)
         if slot in self._steps:
             del self._slots[self._steps.pop(slot)]
         return self.hold(slot)

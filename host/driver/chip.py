@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from functools import wraps
-from itertools import chain
+from itertools import chain, tee
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
@@ -18,7 +19,7 @@ from thinwire.golden.errors import TargetError
 from thinwire.golden.machine import isa, searching
 from thinwire.golden.machine.compiler import compile_plan, set_up
 from thinwire.golden.machine.isa import Opcode, Status
-from thinwire.golden.machine.job import Job, read_vectors
+from thinwire.golden.machine.job import Job, malformed, read_records, read_vectors
 from thinwire.golden.machine.pool import Pool
 from thinwire.golden.memories.items import Items
 from thinwire.golden.memories.scoring import Ranking, merge
@@ -28,6 +29,8 @@ from thinwire.link import BoardReset, Link
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+Answers = Iterator[tuple[bytes, int]]
+"""The reply to each job that asked for something, and the number of records that it asked for."""
 
 _log = logging.getLogger("thinwire")
 _CONJUNCTION = ByShifts("additive", (Run(0),))
@@ -37,15 +40,22 @@ _BITS_A_BYTE = 10
 def _again_after_reset(
     method: Callable[Concatenate["Chip", Arguments], Result],
 ) -> Callable[Concatenate["Chip", Arguments], Result]:
-    """A board that was reset has lost its items, and may even be another build: start over, once."""
+    """A board that was reset has lost its items, and may even be another build: start over, once.
+
+    Nor are the items trusted after a call that failed or was interrupted, wherever that happened.
+    """
 
     @wraps(method)
     def attempt(chip: "Chip", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
         try:
+            if chip._met:
+                with suppress(BoardReset):
+                    return method(chip, *args, **kwargs)
+            chip._reconnect()
             return method(chip, *args, **kwargs)
-        except BoardReset:
-            chip.reconnect()
-            return method(chip, *args, **kwargs)
+        except BaseException:
+            chip._resident = None
+            raise
 
     return attempt
 
@@ -59,7 +69,9 @@ class Chip:
         self._cycles = 0
         self._meet()
 
-    def reconnect(self) -> None:
+    def _reconnect(self) -> None:
+        # The hello hides the reset from later polls, so it must be remembered until the chip is known again.
+        self._met = False
         self._link.reconnect()
         self._meet()
 
@@ -70,19 +82,27 @@ class Chip:
         self._build = (
             info.pop("name").to_bytes(isa.NAME_BYTES, "little").rstrip(b"\0").decode(errors="replace")
         )
+        if not all(info.values()) or info["lane"] % 8 or info["lane"] < info["copies"]:
+            raise malformed()
         self._pool = Pool(isa.Limits(**info), self._space.n)
+        self._met = True
 
     def _ask(self) -> dict[str, int]:
         (replies,) = self._link.exchange([[isa.INSTRUCTIONS[Opcode.INFO].pack(opcode=Opcode.INFO)]])
-        return isa.INFO_REPLY.unpack(_checked(replies))
+        if len(reply := _checked(replies)) != isa.INFO_REPLY.size:
+            raise malformed()
+        return isa.INFO_REPLY.unpack(reply)
 
-    def _run(self, jobs: Iterable[Job]) -> Iterator[bytes]:
-        programs = (job.programs for job in chain([set_up(self._pool, self._space.schedule)], jobs))
-        replies = map(_checked, self._link.exchange(programs))
-        next(replies)
-        return replies
+    def _run(self, jobs: Iterable[Job]) -> Answers:
+        sent, answered = tee(chain([set_up(self._pool, self._space.schedule)], jobs))
+        for replies in self._link.exchange(job.programs for job in sent):
+            reply, records = _checked(replies), next(answered).records
+            if records:
+                yield reply, records
+            elif reply:
+                raise malformed()
 
-    def _run_plan(self, plan: Plan, results: Sequence[int], *, counts: bool = False) -> Iterator[bytes]:
+    def _run_plan(self, plan: Plan, results: Sequence[int], *, counts: bool = False) -> Answers:
         if self._pool.items_overlay_slots:
             self._resident = None
         return self._run(compile_plan(self._pool, plan, results, counts=counts))
@@ -90,8 +110,8 @@ class Chip:
     @_again_after_reset
     def evaluate(self, plan: Plan, results: Sequence[int], advance: Advance) -> Words:
         parts = []
-        for reply in self._run_plan(plan, results):
-            parts.append(read_vectors(self._pool, reply))
+        for answer in self._run_plan(plan, results):
+            parts.append(read_vectors(self._pool, *answer))
             advance(len(parts[-1]))
         return np.concatenate(parts)
 
@@ -114,9 +134,8 @@ class Chip:
             return plan.add(_CONJUNCTION, plan.given(x[row]), plan.given(y[row]))
 
         batches = plans(self._space, range(len(x)), conjunction)
-        reply = b"".join(reply for batch in batches for reply in self._run_plan(*batch, counts=True))
-        counts = np.frombuffer(reply, np.uint8).reshape(-1, isa.COUNT_REPLY.size)
-        return packed.from_bytes(counts, 64).astype(np.int64).reshape(-1)
+        reply = b"".join(reply for batch in batches for reply, _ in self._run_plan(*batch, counts=True))
+        return read_records(isa.COUNT_REPLY, reply, len(x))
 
     @_again_after_reset
     def search(self, items: Items, queries: Words, k: int, advance: Advance) -> Ranking:
@@ -126,13 +145,14 @@ class Chip:
             raise TargetError(f"this target has no room for items at n={self._space.n:,}")
         pages = [range(first, min(first + size, len(items))) for first in range(0, len(items), size)]
         if len(pages) > 1:
-            self._announce(items, queries, len(pages))
+            self._announce(items, queries, pages, k)
         best = Ranking(*np.empty((2, len(queries), 0), np.int64))
         for page in pages:
             self._store(items, page)
             hits = min(k, len(page))
-            reply = b"".join(self._run(searching.search(self._pool, queries, len(page), hits)))
-            positions, ranks = searching.read_hits(reply, hits)
+            answers = self._run(searching.search(self._pool, queries, len(page), hits))
+            reply = b"".join(reply for reply, _ in answers)
+            positions, ranks = searching.read_hits(reply, len(queries), len(page), hits)
             best = merge(best, Ranking(positions + page.start, ranks), k)
             advance(len(queries) * page.stop // len(items) - len(queries) * page.start // len(items))
         return best
@@ -143,20 +163,34 @@ class Chip:
             list(self._run(searching.store(self._pool, items, page)))
             self._resident = items, page
 
-    def _announce(self, items: Items, queries: Words, pages: int) -> None:
-        if baud := self._link.pipe.baud:
-            size = searching.link_bytes(self._space.n, items.words)
-            size += pages * searching.link_bytes(self._space.n, queries)
-            _log.warning(
-                "the index has %s items and the chip holds %s, so the search takes about %.3g s at %s baud",
-                *(f"{len(items):,}", f"{self._pool.items:,}", size * _BITS_A_BYTE / baud, f"{baud:,}"),
-            )
+    def _announce(self, items: Items, queries: Words, pages: Sequence[range], k: int) -> None:
+        if not (baud := self._link.pipe.baud) or not len(queries):
+            return
+        n, size, byte = self._space.n, len(pages[0]), _BITS_A_BYTE / baud
+        # How long a search takes depends on the build, so one is timed, on whatever the memory holds.
+        typical = queries[np.argsort(packed.count(queries))[len(queries) // 2]]
+        self._count_cycles()
+        list(self._run(searching.search(self._pool, typical[None], size, min(k, size))))
+        ranking = self._count_cycles() / self._pool.limits.clock * len(items) / size
+        hits = sum(min(k, len(page)) for page in pages) * isa.HIT_REPLY.size * byte
+        # The queries travel while the chip ranks, but the chip waits while its hits do.
+        seconds = max(len(pages) * searching.link_bytes(n, queries) * byte, len(queries) * (ranking + hits))
+        seconds += searching.link_bytes(n, items.words) * byte
+        _log.warning(
+            "the index has %s items, searched %s at a time, which takes about %s s at %s baud",
+            *(f"{len(items):,}", f"{size:,}", f"{float(f'{seconds:.2g}'):,.10g}", f"{baud:,}"),
+        )
+
+    def _count_cycles(self) -> int:
+        """Add up the chip's cycles since the last count, and return them."""
+        counter = self._ask()["cycles"]
+        cycles = (counter - self._counter) % (1 << isa.INFO_REPLY.widths["cycles"])
+        self._cycles, self._counter = self._cycles + cycles, counter
+        return cycles
 
     @_again_after_reset
     def stats(self) -> Stats:
-        counter = self._ask()["cycles"]
-        self._cycles += (counter - self._counter) % (1 << isa.INFO_REPLY.widths["cycles"])
-        self._counter = counter
+        self._count_cycles()
         link, seconds = self._link, self._link.pipe.now() - self._opened
         clock = self._pool.limits.clock
         return Stats(self._cycles, clock, link.bytes_sent, link.bytes_received, link.retries, seconds)

@@ -1,6 +1,7 @@
 """Targets by name."""
 
 import os
+import re
 
 from thinwire.driver.backend import Backend
 from thinwire.driver.device import Device
@@ -10,7 +11,7 @@ from thinwire.golden.codes.space import Space
 from thinwire.golden.errors import InputError, TargetError
 from thinwire.golden.machine import isa
 
-DEFAULT_BAUD = 3_000_000
+_PORT = re.compile(r".*[/\\].*|COM\d+", re.IGNORECASE)
 
 
 def connect(
@@ -24,8 +25,8 @@ def connect(
     """Open a target for vectors of `space`. Close the device afterwards, or use it in a `with` statement.
 
     `target` is "golden", "sim", "sim:BOARD", a serial port or a pyserial URL. `baud` is the rate that the
-    board was built for. A simulation writes a VCD file to `waveform`. With `progress`, long calls show
-    theirs on a terminal.
+    board was built for; without it, the usual rates are tried. A simulation writes a VCD file to `waveform`.
+    With `progress`, long calls show theirs on a terminal.
     """
     space = Space() if space is None else space
     if not isinstance(target, str) or not isinstance(space, Space):
@@ -35,6 +36,11 @@ def connect(
 
 def _open(target: str, space: Space, baud: int | None, waveform: str | os.PathLike[str] | None) -> Backend:
     kind, _, board = target.partition(":")
+    if target != "golden" and kind != "sim" and not _PORT.fullmatch(target) and not os.path.exists(target):
+        raise TargetError(
+            f"unknown target {target!r}: choose golden, sim, sim:BOARD, a serial port such as /dev/ttyUSB1 "
+            "or COM3, or a pyserial URL"
+        )
     if waveform is not None and kind != "sim":
         raise InputError(f"only a simulation can write a waveform, and {target} is none")
     if target == "golden":
@@ -46,7 +52,7 @@ def _open(target: str, space: Space, baud: int | None, waveform: str | os.PathLi
 
     # The link and the simulator load only when they are needed, which keeps `golden` quick to start.
     from thinwire.driver.chip import Chip
-    from thinwire.link import Link, Pipe, SerialPipe
+    from thinwire.link import Link, Pipe, open_port
 
     pipe: Pipe
     if kind == "sim":
@@ -54,7 +60,7 @@ def _open(target: str, space: Space, baud: int | None, waveform: str | os.PathLi
 
         pipe = open_sim(board or None, built_baud=baud, waveform=waveform)
     else:
-        pipe = SerialPipe(target, DEFAULT_BAUD if baud is None else whole("baud", baud, 1))
+        pipe = open_port(target, None if baud is None else whole("baud", baud, 1))
     link = Link(pipe)
     try:
         return Chip(link, space)

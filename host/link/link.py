@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from thinwire.golden.errors import TargetError
 from thinwire.golden.machine import frames
 from thinwire.golden.machine.frames import CONTROL, Decoder, Frame, Status
+from thinwire.golden.machine.job import malformed
 from thinwire.link.pipes import Pipe
 from thinwire.link.schedule import Schedule
 
@@ -17,6 +18,9 @@ _POLL_ROOM = 4 * frames.stored_size(bytes(_NONCE_BYTES))  # Kept free in the chi
 _DIRECT_QUIET = 0.002
 _SERIAL_QUIET = 0.025
 
+# After a rest of so many seconds, another host may have had the chip.
+_REST = 0.02
+
 _MAX_POLLS = 24
 _MAX_RESENDS = 40
 _MAX_BUSY = 1 << 16  # Keep-alives in a row: 2**32 clocks.
@@ -26,7 +30,7 @@ _SESSION_NOISE = 120.0
 
 
 class BoardReset(TargetError):
-    """The chip has been reset, and has lost its state. `Link.reconnect` starts a new session."""
+    """A reset, or another host, has cost the chip its state. `Link.reconnect` starts a new session."""
 
 
 class Link:
@@ -48,6 +52,7 @@ class Link:
         self._arrived: deque[Frame | None] = deque()
         self._sequence: int | None = None  # What the chip expects; None while anything may be in flight.
         self._schedule: Schedule | None = None
+        self._heard = pipe.now()
 
         quiet = _DIRECT_QUIET if pipe.baud is None else _SERIAL_QUIET + 200 / pipe.baud
         self._patience: float = max(getattr(pipe, "patience", 0), 8 * quiet)
@@ -70,6 +75,8 @@ class Link:
                 "build and flash its bitstream again"
             )
         self.buffer = 1 << buffer_bits
+        if self.buffer < _POLL_ROOM + frames.stored_size(bytes(frames.MAX_PAYLOAD)):
+            raise malformed()
         self._sequence = expected
 
     def exchange(self, jobs: Iterable[Sequence[bytes]]) -> Iterator[list[bytes]]:
@@ -81,8 +88,7 @@ class Link:
         If the iterator is dropped, the next exchange cancels the programs that have not started.
         """
         self._schedule = None
-        sequence = self._poll() if self._sequence is None else self._sequence
-        self._sequence = None
+        sequence = self._resume()
         self._schedule = schedule = Schedule(jobs, window=self.buffer - _POLL_ROOM, sequence=sequence)
         resends = 0
         while True:
@@ -108,6 +114,16 @@ class Link:
     def close(self) -> None:
         """Close the pipe."""
         self.pipe.close()
+
+    def _resume(self) -> int:
+        """The number of the next program. The chip is asked, unless it has only just finished the last."""
+        known, self._sequence = self._sequence, None
+        if known is not None and self.pipe.now() - self._heard < _REST:
+            return known
+        expected = self._poll()
+        if known not in (None, expected):
+            raise BoardReset("another program has used the board, which has lost what it held")
+        return expected
 
     def _check_turn(self, schedule: Schedule) -> None:
         if self._schedule is not schedule:
@@ -145,6 +161,8 @@ class Link:
     def _poll(self, on_reply: Callable[[Frame], None] | None = None) -> int:
         """Bring the chip to rest, and return the sequence number that it expects."""
         expected, status = self._ask(frames.POLL, on_reply)
+        if len(status) != len(Status._fields):
+            raise malformed()
         if not Status(*status).session:
             raise BoardReset("the board was reset, and has lost what it held")
         return expected
@@ -185,11 +203,12 @@ class Link:
             if not (data := self.pipe.read(timeout)):
                 return False
             self.bytes_received += len(data)
+            self._heard = self.pipe.now()
             self._arrived.extend(self._decoder.feed(data))
             if data.count(frames.BUSY) == len(data):
                 self._busy += len(data)
             else:
-                self._noise += self.pipe.now() - start
+                self._noise += self._heard - start
             if self._busy > _MAX_BUSY:
                 raise TargetError("the board has been busy with one program for too long; reset it")
             if self._noise > noise:
@@ -199,4 +218,7 @@ class Link:
     def _no_answer(self, garbled: bool) -> TargetError:
         rate = f" at {self.pipe.baud} baud" if self.pipe.baud else ""
         what = "sends bytes that are no answer" if garbled else "does not answer"
-        return TargetError(f"the board {what}{rate}; check its cable, its bitstream and the baud rate")
+        return TargetError(
+            f"the board {what}{rate}; check its cable and its bitstream, "
+            "and give the baud rate that it was built for (--baud, or baud=)"
+        )

@@ -69,6 +69,15 @@ class SerialPipe:
         with suppress(AttributeError, NotImplementedError, OSError, ValueError):
             self._port.set_low_latency_mode(True)
 
+    def set_baud(self, baud: int) -> bool:
+        """Change the rate, if the bridge and its driver can make it."""
+        try:
+            self._port.baudrate = baud
+        except Exception:  # As on opening.
+            return False
+        self.baud = baud
+        return True
+
     def write(self, data: bytes) -> None:
         with self._connected():
             self._port.write(data)

@@ -59,3 +59,12 @@ def test_the_pool_keeps_items_clear_of_the_slots_where_it_can(words, overlay, it
     found = Pool(isa.Limits(16, 16, 16, 1, words, 96, 1), 16)
     assert (found.items_overlay_slots, found.items) == (overlay, items)
     assert found.group_address(found.items // 16) <= words
+
+
+def test_roles_that_recur_keep_their_slots():
+    roles = [f"r{i}" for i in range(4)]
+    forms = [tw.parse(f"v{i}({roles[i % 4]}=g{i}(a{i}, b{i}, c{i}))") for i in range(24)]
+    ((plan, results),) = plans(space := tw.Space(), forms, SCHEMES["nested"])
+    (job,) = compile_plan(pool(8), plan, results)
+    code = b"".join(job.programs)
+    assert [code.count(space.key(role.encode()).to_bytes(8, "little")) for role in roles] == [1] * 4
