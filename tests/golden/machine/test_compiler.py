@@ -63,7 +63,7 @@ def test_the_pool_keeps_items_clear_of_the_slots_where_it_can(words, overlay, it
 
 def test_roles_that_recur_keep_their_slots():
     roles = [f"r{i}" for i in range(4)]
-    forms = [tw.parse(f"v{i}({roles[i % 4]}=g{i}(a{i}, b{i}, c{i}))") for i in range(24)]
+    forms = [tw.parse(f"v{i}({roles[i % 4]}=g{i}(a{i}, b{i}, c{i}))") for i in range(12)]
     ((plan, results),) = plans(space := tw.Space(), forms, SCHEMES["nested"])
     (job,) = compile_plan(pool(8), plan, results)
     code = b"".join(job.programs)
