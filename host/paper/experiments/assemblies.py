@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from thinwire.driver.device import Device
+from thinwire.driver.similarity import similarity
 from thinwire.golden.codes.space import Space
 from thinwire.golden.codes.vectors import Vectors
 from thinwire.paper.lab import Lab
@@ -14,6 +15,9 @@ from thinwire.paper.results import Cell, Check, Panel, Result, Series, Table, at
 ASSEMBLIES = ("abd", "bce", "acf", "abc")
 """The last is never stored."""
 CUES = 10
+ALIKE = 0.95
+"""Recall may add the few units that two other components share by chance."""
+_SAME = f"a similarity of at least {ALIKE}"
 _WHERE = (
     "On a chip the weights' rows are items of the search core. They are n squared bits, so a chip runs "
     "n=1,024 alone, and the golden model runs the full size as well."
@@ -38,12 +42,17 @@ def _share_equal(x: Vectors, y: Vectors) -> float:
     return float(np.mean((x ^ y).ones == 0))
 
 
+def _named(pattern: Vectors, assemblies: Vectors) -> str:
+    scores = similarity(assemblies, pattern)
+    return ASSEMBLIES[scores.argmax()] if scores.max() >= ALIKE else "none of them"
+
+
 def _ghost_checks(of: str, haunted: bool, connected: float, recalled: list[str]) -> Iterator[Check]:
     stored, back = ", ".join(ASSEMBLIES[:3]), ", ".join(recalled[:3])
-    yield Check(f"{of}: the stored assemblies recall", stored, back, "bit for bit", back == stored)
+    yield Check(f"{of}: the stored assemblies recall", stored, back, _SAME, back == stored)
     claim, paper = f"{of}: share of abc's pairs that are connected", "abc" if haunted else "not abc"
     yield at_least(claim, "all", connected, 1) if haunted else at_most(claim, "weak", connected, 0.75)
-    yield Check(f"{of}: abc recalls", paper, recalled[3], "bit for bit", (recalled[3] == "abc") == haunted)
+    yield Check(f"{of}: abc recalls", paper, recalled[3], _SAME, (recalled[3] == "abc") == haunted)
 
 
 def figure_2(lab: Lab) -> Result:
@@ -58,8 +67,7 @@ def figure_2(lab: Lab) -> Result:
         for kind, patterns in ("superposed", plain), ("thinned", device.thin(plain)):
             memory = device.willshaw(patterns[:3])
             connected = (memory.inputs(patterns) * np.asarray(patterns)).sum(axis=1) / patterns.ones**2
-            names = dict(zip(patterns, ASSEMBLIES, strict=True))
-            recalled = [names.get(pattern, "none of them") for pattern in memory.recall(patterns)]
+            recalled = [_named(pattern, patterns) for pattern in memory.recall(patterns)]
             rows += [[n, kind, *row] for row in zip(ASSEMBLIES, connected.tolist(), recalled, strict=True)]
             series.append(Series(kind, [*ASSEMBLIES[:3], "abc (never stored)"], connected.tolist(), "bar"))
             checks += _ghost_checks(f"n={n}, {kind}", kind == "superposed", connected[3], recalled)
