@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """The table of cores, from which `export`, `build --core` and the benchmark all work."""
 
 from collections.abc import Callable, Iterator, Mapping
@@ -91,9 +92,7 @@ class Choice:
 
     def build(self) -> Any:
         """A new component, which need not be elaborated."""
-        component = CORES[self.name].build(**self.parameters)
-        component._MustUse__silence = True
-        return component
+        return CORES[self.name].build(**self.parameters)
 
     def traffic(self, *, seed: int = 0, packets: int = 8) -> Traffic:
         """Golden vectors, with noise in their padding and some misplaced `last`s."""

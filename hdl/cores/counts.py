@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """The cores that count ones: `Popcount` and `Overlap`."""
 
 from typing import Any
@@ -10,7 +11,6 @@ from thinwire.golden.checks import whole
 from thinwire.golden.codes.space import MAX_N
 from thinwire.hdl.cores.parts.outbox import outbox
 from thinwire.hdl.cores.parts.streams import MAX_WIDTH, Framer, words
-from thinwire.hdl.counting.compress import count_levels
 from thinwire.hdl.counting.counter import BitCounter
 from thinwire.hdl.counting.delay import delayed
 
@@ -35,8 +35,11 @@ class Popcount(wiring.Component):
         self.n, self.width = whole("n", n, 1, MAX_N), whole("width", width, 1, MAX_WIDTH)
         self._depth = whole("depth", depth, 1)
         self.words = self.interval = -(-self.n // self.width)
-        self.latency = count_levels(self.width, height=2) // self._depth + 5
+        self.latency = self._counter().latency + 3
         super().__init__({"i": In(words(self.operands * self.width)), "o": Out(words(COUNT_BITS, user=1))})
+
+    def _counter(self) -> BitCounter:
+        return BitCounter(width=self.width, bits=self.n.bit_length(), depth=self._depth)
 
     def counted(self, word: Value) -> Value:
         return word
@@ -45,9 +48,7 @@ class Popcount(wiring.Component):
         m = Module()
         room = Signal()
         framer = Framer(m, self.i, last_word=Const(self.words - 1), room=room, fill=False)
-        m.submodules.counter = counter = BitCounter(
-            width=self.width, bits=self.n.bit_length(), depth=self._depth
-        )
+        m.submodules.counter = counter = self._counter()
         word, used = self.counted(self.i.payload.data), self.n - (self.words - 1) * self.width
         bits = Signal(self.width, reset_less=True)
         m.d.sync += bits.eq(Cat(word[:used], Mux(framer.full, 0, word[used:])))
