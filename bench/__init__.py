@@ -1,1 +1,1 @@
-"""The benchmark. `python -m bench [SECTION...]` runs it, and bench/harness/sections.py says how to add to it."""
+"""The benchmark. `python -m bench [SECTION...]` runs it. harness/sections.py says how to add to it."""

@@ -20,10 +20,12 @@ from thinwire.hdl.cores.traffic import Traffic
 
 N, K = baseline.N, 34
 SPACE = tw.Space(n=N, m=N // 100)
-THINNERS = [(4032, K), (512, 4), (512, K), (512, 346)]
+THINNERS = [(2560, K), (512, 4), (512, K), (512, 346)]
 """Each width and K."""
 KS = (1, 4, 16, K, 63, 128, 346)
-VECTORS = 4
+FLAGS = 4
+"""The outputs beside the data: `ready`, `valid`, `user`, and `last`, which is constant for a count."""
+VECTORS = 3
 """Sent back to back. The last two give the sustained rate."""
 
 
@@ -45,7 +47,7 @@ def _number(vector: tw.Vectors) -> int:
     return int.from_bytes(vector.words.tobytes(), "little")
 
 
-def _routed(build: Callable[[], Any], inputs: dict[str, int], outputs: dict[str, int]) -> dict[str, Any]:
+def _routed(build: Callable[[], Any], inputs: int, outputs: int) -> dict[str, Any]:
     report = route(build)
     survival.check(report["folder"], inputs=inputs, outputs=outputs)
     return {name: report[name] for name in ("fmax", "luts", "flip_flops", "block_rams")}
@@ -67,19 +69,19 @@ def _thinning_cycles(choice: Choice, k: int, user: int = 0) -> int:
 
 def _thinner(width: int, k: int) -> list[dict[str, Any]]:
     choice = choose("thinner", n=N, width=width, label=1, k=k)
-    area = _routed(choice.build, {"i__payload": width}, {"o__payload": width})
+    area = _routed(choice.build, width, width + FLAGS)
     return [_row("thinner", N, width, k, _thinning_cycles(choice, k), area)]
 
 
 def _engine() -> list[dict[str, Any]]:
     choice, width = choose("engine", n=N, width=baseline.WIDTH), baseline.WIDTH
-    area = _routed(choice.build, {"i__payload": width}, {"o__payload": width})
+    area = _routed(choice.build, width + JOB.size, width + FLAGS)
     users = {k: JOB.const({"n": N, "label": 1, "k": k}).as_bits() for k in (1, K, 63, 346)}
     return [_row("engine", N, width, k, _thinning_cycles(choice, k, user), area) for k, user in users.items()]
 
 
 def _baseline() -> list[dict[str, Any]]:
-    area = _routed(baseline.build, {"words__w_data": baseline.WIDTH}, {"words__r_data": baseline.WIDTH})
+    area = _routed(baseline.build, baseline.WIDTH, baseline.WIDTH)
     cycles = baseline.cycles(_number(_vector(0)), SPACE.shifts(1, K))
     return [_row("baseline", N, baseline.WIDTH, k, cycles[k - 1], area) for k in KS if k <= K]
 
@@ -87,8 +89,7 @@ def _baseline() -> list[dict[str, Any]]:
 def _counter(name: str) -> list[dict[str, Any]]:
     n, width = 10_000, 1024
     choice = choose(name, n=n, width=width)
-    inputs = {"i__payload": choice.build().operands * width}
-    area = _routed(choice.build, inputs, {"o__payload": n.bit_length()})
+    area = _routed(choice.build, choice.build().operands * width, n.bit_length() + FLAGS - 1)
     *_, before, last = interpreted(choice.build(), choice.traffic(packets=3))
     return [_row(name, n, width, None, last - before, area)]
 

@@ -13,6 +13,7 @@ from thinwire.golden.codes import packed
 from thinwire.golden.memories.items import Items
 from thinwire.hdl.cores.catalogue import choose
 from thinwire.hdl.cores.traffic import Traffic, ask, store
+from thinwire.hdl.search.search import HIT, USER
 
 SHAPE = {"n": 10_000, "items": 216, "k": 5}
 AIM = 140e6
@@ -34,7 +35,7 @@ def measure() -> dict[str, Any]:
     ends = compiled(choice.build(), traffic)[k - 1 :: k][::QUERIES]
 
     routed = route(choice.build, frequency=AIM)
-    survival.check(routed["folder"], inputs={"i__payload": width}, outputs={"o__payload": 32})
+    survival.check(routed["folder"], inputs=width + USER.size, outputs=HIT.size // 2)
     faiss.omp_set_num_threads(1)
     index = faiss.IndexBinaryFlat(64 * items.words.shape[1])
     index.add(items.words.view(np.uint8))
@@ -55,9 +56,10 @@ def report(results: dict[str, Any]) -> str:
         for ours, theirs in [(row["comparisons_s"], row["faiss_s"])]
     ]
     opening = (
-        "## Search\n\nThe `search` core finds the top {k} of {items} items at n={n:,}, with {width} bits a word. "
+        "## Search\n\n"
+        "The `search` core finds the top {k} of {items} items at n={n:,}, with {width} bits a word. "
         "Routed, it takes {luts:,} LUT4, {flip_flops:,} flip-flops, {block_rams} block RAMs and {dsps} "
-        "multipliers, at {mhz:.0f} MHz. Queries come back to back, and their loading and scoring are counted. "
+        "multipliers, at {mhz:.0f} MHz. Queries come back to back, with their loading and scoring counted. "
         "faiss's `IndexBinaryFlat` ranks the same vectors by Hamming distance, on one CPU core ({machine})."
     ).format(**results, mhz=results["fmax"] / 1e6)
     headings = ["Query density", "Clocks a query", "Million comparisons/s", "faiss", "Times faiss"]

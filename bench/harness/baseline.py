@@ -18,7 +18,7 @@ def build() -> SlotEngine:
 
 
 def cycles(z: int, shifts: Sequence[int]) -> list[int]:
-    """The clocks, slot to slot, until each of `shifts` has been subtracted from `z`. The result is checked."""
+    """The clocks, slot to slot, until each shift has been subtracted from `z`. The result is checked."""
     engine, spent, result = build(), [0], []
     port = engine.words
 

@@ -10,6 +10,7 @@ from typing import Any
 
 from thinwire.boards import flow, tools
 from thinwire.boards.parts import PARTS
+from thinwire.cli.core_options import SYNTHESIS
 
 FASTEST = 250e6
 """nextpnr does not model the clock tree's own limit, so no Fmax counts for more than this."""
@@ -18,14 +19,17 @@ FASTEST = 250e6
 def route(
     build: Callable[[], Any], part: str = "ecp5-85f", *, frequency: float = FASTEST, seed: int = 1
 ) -> dict[str, Any]:
-    """The report on what `build` makes, as a dictionary. Its `folder` holds the netlist, top.json, and the logs."""
+    """The report on what `build` makes, as a dictionary. Its `folder` holds the netlist and the logs."""
     chip = PARTS[part]
     programs = [tools.override(tool) or version(f"yowasp-{tool}") for tool in ("yosys", chip.nextpnr)]
-    options = (chip.synthesis, chip.place_options(pins=False), frequency, seed)
+    synthesis = SYNTHESIS.get(chip.synthesis, "")
+    options = (chip.synthesis, synthesis, chip.place_options(pins=False), frequency, seed)
     key = hashlib.sha256(repr((flow.in_harness(build()), programs, options)).encode()).hexdigest()
     folder = Path("build", "bench", key[:16])
     saved = folder / "result.json"
     if not saved.exists():
-        report = flow.measure(build(), part, frequency=frequency, seed=seed, folder=folder)
+        report = flow.measure(
+            build(), part, frequency=frequency, seed=seed, folder=folder, synthesis_options=synthesis
+        )
         saved.write_text(json.dumps(asdict(report)), encoding="utf-8")
     return dict(json.loads(saved.read_bytes()))

@@ -30,7 +30,7 @@ def saved(name: str) -> Path:
 
 
 def run(name: str, *, measure: bool = True) -> str:
-    """Measure a section, or else take its saved results, and bring the page up to date. Returns its Markdown."""
+    """Measure a section, or else take its saved results, and update the page. Returns its Markdown."""
     section = import_module(f"bench.{name}")
     if measure:
         saved(name).write_text(json.dumps(section.measure(), indent=1) + "\n", encoding="utf-8")

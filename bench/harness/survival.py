@@ -5,21 +5,24 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-
-def check(folder: str | Path, *, inputs: dict[str, int], outputs: dict[str, int]) -> None:
-    """Hold the netlist in `folder` to `check_module`."""
-    check_module(json.loads(Path(folder, "top.json").read_bytes())["modules"]["top.core"], inputs, outputs)
+CONTROL_INPUTS = 5
+"""The clock, the reset, `last`, `valid` and `ready`."""
 
 
-def check_module(module: dict[str, Any], inputs: dict[str, int], outputs: dict[str, int]) -> None:
-    """Each port is named with the number of its low bits that matter.
+def check(folder: str | Path, *, inputs: int, outputs: int) -> None:
+    """Hold the netlist in `folder` to `check_module`. `inputs` leaves a stream core's controls out."""
+    module = json.loads(Path(folder, "top.json").read_bytes())["modules"]["top.core"]
+    check_module(module, inputs + CONTROL_INPUTS, outputs)
 
-    Every such input bit must lead through cells to such an output bit, and every such output bit back to an
-    input bit. Logic that was found constant, or unused, breaks one of these paths.
+
+def check_module(module: dict[str, Any], inputs: int, outputs: int) -> None:
+    """So many input bits must lead through cells to an output, and so many distinct outputs back to an input.
+
+    Logic that was found constant, or unused, breaks one of these paths.
     """
     sources, sinks = (
-        {bit for port, bits in side.items() for bit in module["netnames"][port]["bits"][:bits]}
-        for side in (inputs, outputs)
+        {bit for port in module["ports"].values() if port["direction"] == way for bit in port["bits"]}
+        for way in ("input", "output")
     )
     forward: dict[Any, list[Any]] = defaultdict(list)
     backward: dict[Any, list[Any]] = defaultdict(list)
@@ -29,9 +32,12 @@ def check_module(module: dict[str, Any], inputs: dict[str, int], outputs: dict[s
                 before, after = (name, bit) if cell["port_directions"][port] == "output" else (bit, name)
                 forward[before].append(after)
                 backward[after].append(before)
-    idle, stuck = sources - _reached(backward, sinks), sinks - _reached(forward, sources)
-    if idle or stuck or len(sinks) < sum(outputs.values()):
-        raise RuntimeError(f"synthesis has cut off {len(idle)} input bits and {len(stuck)} output bits")
+    live = set(backward) & sinks & _reached(forward, sources)
+    heard = sources & _reached(backward, live)
+    if len(heard) < inputs or len(live) < outputs:
+        raise RuntimeError(
+            f"synthesis kept {len(heard)} of {inputs} inputs, {len(live)} of {outputs} outputs"
+        )
 
 
 def _reached(edges: dict[Any, list[Any]], start: set[Any]) -> set[Any]:

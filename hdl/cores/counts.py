@@ -20,7 +20,7 @@ COUNT_BITS = 32
 class Popcount(wiring.Component):
     """Counts the ones of vectors of `n` bits, which arrive on `i` in words of `width` bits, a word a clock.
 
-    Each packet gives one word on `o`: the count in `data`, with `last` set. It is valid `latency` clocks after
+    Each packet gives one word on `o`: the count in `data`, with `last` set. It comes `latency` clocks after
     the vector's final word is taken. Padding is ignored.
 
     `last` ends a packet wherever it comes. Missing words count as zeros and surplus words are skipped, so the

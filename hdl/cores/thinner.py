@@ -88,7 +88,7 @@ class Thinner(wiring.Component):
         return m
 
     def _slide(self, m: Module, stall: Stall) -> tuple[dict[int, Value], Value]:
-        """The words that the shifts reach, by distance, and a stage ahead of them their valid, last and fault."""
+        """The words that the shifts reach, by distance, and a stage earlier their valid, last and fault."""
         width, room, turn = self.width, Signal(), Signal()
         framer = Framer(m, self.i, last_word=Const(self.words - 1), room=room, fill=True, enable=stall.moving)
         word = stall.register(stall.select(stall.spread(framer.blank), Const(0, width), self.i.payload.data))
@@ -102,7 +102,7 @@ class Thinner(wiring.Component):
         if not self._twin:
             return windows[0].taps, stall.named(tags[0])
 
-        # One window repeats a vector's start while the other fills. Their results never fall on the same clock.
+        # One window repeats a vector's start while the other fills. Their results never coincide.
         with m.If(stall.moving & framer.step & framer.final):
             m.d.sync += turn.eq(~turn)
         even, odd = windows

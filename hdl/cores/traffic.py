@@ -38,7 +38,7 @@ class Traffic:
     expected: list[int] = field(default_factory=list)
 
     def send(self, n: int, *vectors: int, user: int = 0, words: int | None = None) -> list[int]:
-        """Send vectors side by side, with noise for padding. Returns what a packet of `words` holds of each."""
+        """Send vectors side by side, with noise for padding. Returns what `words` words hold of each."""
         width, words = self.width, words or self.words(n)
         noisy = [vector | self.rng.getrandbits(width) << n for vector in vectors]
         for index, pieces in enumerate(zip(*(_cut(bits, width, words) for bits in noisy), strict=True)):

@@ -65,8 +65,9 @@ def measure_core(args: argparse.Namespace) -> None:
     if not 1 <= mhz <= 1000:
         raise InputError(f"--mhz must be from 1 to 1,000, not {mhz:g}")
     choice, part = core_options.chosen(args.core, args), args.part or "ecp5-85f"
+    seed, options = 1 if seed is None else seed, core_options.SYNTHESIS.get(PARTS[part].synthesis, "")
     with tqdm(bar_format=f"placing and routing {args.core}...", leave=False, disable=None):
-        report = flow.measure(choice.build(), part, frequency=mhz * 1e6, seed=1 if seed is None else seed)
+        report = flow.measure(choice.build(), part, frequency=mhz * 1e6, seed=seed, synthesis_options=options)
     print(json.dumps({"core": args.core, **choice.parameters, **asdict(report)}) if args.json else report)
 
 

@@ -15,6 +15,9 @@ def shift_list(text: str) -> list[int]:
         raise argparse.ArgumentTypeError(f"expected whole numbers and commas, not {text!r:.40}") from None
 
 
+SYNTHESIS = {"synth_ecp5": "-nowidelut"}
+"""Yosys's options for a core. Left alone, it spends up to eight LUT4 on a gate that two would make."""
+
 TYPES: dict[str, Any] = {"shifts": shift_list, "mode": str}
 
 

@@ -14,11 +14,12 @@ def test_a_table_rounds_rates_but_not_counts():
 
 def netlist(inputs, output):
     gate = {"connections": {"A": inputs, "Z": [4]}, "port_directions": {"A": "input", "Z": "output"}}
-    return {"cells": {"gate": gate}, "netnames": {"i": {"bits": [2, 3]}, "o": {"bits": [output]}}}
+    ports = {"i": {"direction": "input", "bits": [2, 3]}, "o": {"direction": "output", "bits": [output]}}
+    return {"cells": {"gate": gate}, "ports": ports}
 
 
 def test_logic_that_synthesis_dropped_is_noticed():
-    survival.check_module(netlist([2, 3], 4), {"i": 2}, {"o": 1})
+    survival.check_module(netlist([2, 3], 4), 2, 1)
     for broken in netlist([2, "0"], 4), netlist([2, 3], "0"):
-        with pytest.raises(RuntimeError, match="cut off"):
-            survival.check_module(broken, {"i": 2}, {"o": 1})
+        with pytest.raises(RuntimeError, match="synthesis kept"):
+            survival.check_module(broken, 2, 1)

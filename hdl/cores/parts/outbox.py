@@ -10,7 +10,7 @@ from amaranth.utils import ceil_log2
 def outbox(m: Module, o: Any, *, promise: Value, valid: Value, payload: Value, in_flight: int) -> Signal:
     """Queue each `valid` payload for the stream `o`, which shows it two clocks later.
 
-    Each payload is announced by a `promise`, which may be made only while the returned signal is high. It stays
+    Each payload is announced by a `promise`, which may come only while the returned signal is high. It stays
     high for an `o` that is always ready, if no more than `in_flight` promises ever wait for their payloads.
     """
     bits = ceil_log2(in_flight + 4)

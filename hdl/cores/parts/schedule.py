@@ -17,8 +17,8 @@ class Scheduler(wiring.Component):
     """Derives what the driver would send for a `job`, as `Schedule` and `ToOnes` define it.
 
     The job holds still from `start`. `settings.n` follows in two clocks, with `max_n` for an n that is out of
-    range, and the rest is right while `done` is high. `phase` is where the label's run starts, counted from the
-    margin. A job that makes no sense is `refused`.
+    range, and the rest is right while `done` is high. `phase` is where the label's run starts, counted
+    from the margin. A job that makes no sense is `refused`.
     """
 
     def __init__(self, *, max_n: int, bits: int) -> None:

@@ -11,7 +11,7 @@ COLUMN = 32
 class Stall:
     """The enable of a pipeline of `width` bits that ends in the stream `o`.
 
-    The pipeline stops a clock after `o` does, and the word that `o` showed is kept meanwhile. So the enable is
+    The pipeline stops a clock after `o` does, and the word on `o` is kept meanwhile. So the enable is
     a register, and each `COLUMN` bits have a copy of their own: only the copies hear `o.ready`. Each copy
     depends on itself, which keeps synthesis from merging them. `moving` is the copy for control logic.
     """

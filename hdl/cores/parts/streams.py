@@ -19,8 +19,8 @@ class Framer:
 
     `step` is high for each word of a vector, and `full` while the next such word completes one. `final` marks
     the step that ends a vector, and `fault` with it says that the packet had another length. The surplus of a
-    long packet is taken and skipped. A short packet ends its vector early or, with `fill`, is followed by steps
-    without a word: `blank` is high on the clock before each.
+    long packet is taken and skipped. A short packet ends its vector early or, with `fill`, is followed by
+    steps without a word: `blank` is high on the clock before each.
 
     It drives `i.ready`. No step is taken from `i` unless `room` is high, and without `enable` nothing moves.
     """

@@ -42,8 +42,8 @@ class Extent(NamedTuple):
 class Window:
     """Unrolls each vector, and passes it along a delay line.
 
-    `take` and `fault` belong to the stage before `word`. After a vector's words, the window is `busy` while it
-    repeats the vector's start. `valid`, `last` and `faulty` also come a stage before what they describe, which
+    `take` and `fault` belong to the stage before `word`. After a vector, the window is `busy` while it
+    repeats the vector's start. `valid`, `last` and `faulty` come a stage before what they describe, which
     is `taps[w]`: the word `w` words after the present one, for each `w` that is `wanted`.
     """
 

@@ -91,7 +91,7 @@ def test_verilator_has_no_warning(core, tmp_path):
 
 def test_synthesizes_for_another_vendor(tmp_path):
     write(tmp_path, "thinner")
-    script = "read_verilog core.v; hierarchy -check -auto-top; synth_xilinx; check -assert; select -assert-min 16 t:FDRE"
+    script = "read_verilog core.v; synth_xilinx; check -assert; select -assert-min 16 t:FDRE"
     tools.run("yosys", [*tools.packaged("yosys"), "-q", "-p", script], tmp_path)
 
 
