@@ -23,7 +23,7 @@ class AxiStream(wiring.Component):
 
     def __init__(self, core: Any) -> None:
         self._core = core
-        ports = {}
+        ports: dict[str, Any] = {}
         for side, stream, forward, back in ("s", core.i, In, Out), ("m", core.o, Out, In):
             widths = {"last": 1} | field_widths(stream)
             ports |= {f"{side}_axis_t{name}": forward(widths[name]) for name in sorted(widths)}

@@ -20,10 +20,11 @@ def to_testbench(choice: Choice, name: str | None = None, *, seed: int = 0, pack
         choice.traffic(seed=seed, packets=packets),
     )
     template = files(__package__).joinpath("testbench.v.jinja").read_text(encoding="utf-8")
-    return Template(template, trim_blocks=True, keep_trailing_newline=True).render(
+    text: str = Template(template, trim_blocks=True, keep_trailing_newline=True).render(
         name=name,
         seed=seed % 2**31,
         patience=PATIENCE,
         fields={"s": field_widths(core.i), "m": field_widths(core.o)},
         words={"given": traffic.given, "expected": traffic.expected},
     )
+    return text
