@@ -12,7 +12,7 @@ from thinwire.cli.output import add_json_option, report
 from thinwire.golden.errors import InputError
 from thinwire.paper.catalogue import EXPERIMENTS
 from thinwire.paper.lab import QUICK, Lab, Setting
-from thinwire.paper.report import can_plot, write
+from thinwire.paper.report import can_plot, write_report, write_result
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -41,12 +41,13 @@ def run(args: argparse.Namespace) -> None:
     with Lab(setting, lambda space: open_target(args, space)) as lab:
         lab.device()
         folder.mkdir(parents=True, exist_ok=True)
-        results = {
-            name: EXPERIMENTS[name](lab)
-            for name in tqdm(names, desc="experiments", leave=False, disable=None)
-        }
-    facts = {"target": args.on, **asdict(setting), "cycles": lab.cycles}
-    write(folder, facts, results)
+        results = {}
+        # Each result is written as it comes, so that a long run that is cut short keeps what it has.
+        for name in tqdm(names, desc="experiments", leave=False, disable=None):
+            results[name] = EXPERIMENTS[name](lab)
+            facts = {"target": args.on, **asdict(setting), "cycles": lab.cycles}
+            write_result(folder, name, results[name])
+            write_report(folder, facts, results)
     if not can_plot():
         print("thinwire: no plots were drawn; pip install 'thinwire[plots]' adds them", file=sys.stderr)
 

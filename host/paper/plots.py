@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -37,7 +38,7 @@ def _panel(axes: Axes, panel: Panel, colours: dict[str, str]) -> None:
             axes.bar(
                 [x - 0.4 + (number + 0.5) * width for x in range(len(series.x))], series.y, width, **look
             )
-            axes.set_xticks(range(len(series.x)), series.x)
+            axes.set_xticks(range(len(series.x)), [fill(name, 10) for name in series.x])
         else:
             axes.plot(series.x, series.y, series.style, fillstyle="none", linewidth=1.2, **look)
             if isinstance(series.x[0], int):

@@ -15,22 +15,28 @@ def can_plot() -> bool:
     return find_spec("matplotlib") is not None
 
 
-def write(folder: Path, facts: Mapping[str, Any], results: Mapping[str, Result]) -> None:
-    """Write `report.md`, `results.json`, a CSV file for each table and, if it can, a PNG for each plot."""
+def write_result(folder: Path, name: str, result: Result) -> None:
+    """Write a CSV file for each table and, if it can be drawn, the plot."""
+    for number, table in enumerate(result.tables, 1):
+        stem = name if len(result.tables) == 1 else f"{name}-{number}"
+        with open(folder / f"{stem}.csv", "w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([table.columns, *table.rows])
+    if result.panels and can_plot():
+        from thinwire.paper.plots import draw
+
+        draw(result.panels, folder / f"{name}.png")
+
+
+def write_report(folder: Path, facts: Mapping[str, Any], results: Mapping[str, Result]) -> None:
+    """Write `report.md` and `results.json`."""
     lines = ["# Context-Dependent Thinning, reproduced", ""]
     lines += _markdown(Table("The run", list(facts), [list(facts.values())]))
     for name, result in results.items():
         lines += [f"## {result.title}", "", result.method, ""]
         if result.panels and can_plot():
-            from thinwire.paper.plots import draw
-
-            draw(result.panels, folder / f"{name}.png")
             lines += [f"![{result.title}]({name}.png)", ""]
-        for number, table in enumerate(result.tables, 1):
+        for table in result.tables:
             lines += _markdown(table)
-            stem = name if len(result.tables) == 1 else f"{name}-{number}"
-            with open(folder / f"{stem}.csv", "w", newline="", encoding="utf-8") as file:
-                csv.writer(file).writerows([table.columns, *table.rows])
         rows = [[*astuple(check)[:-1], "pass" if check.passed else "**FAIL**"] for check in result.checks]
         lines += _markdown(Table("Checks", ["claim", "paper", "measured", "tolerance", "result"], rows))
     (folder / "report.md").write_text("\n".join(lines), encoding="utf-8")
