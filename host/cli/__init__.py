@@ -18,6 +18,7 @@ COMMANDS = {
     "paper": "regenerate the paper's tables and figures, and check them against it",
     "info": "describe a target or an index",
     "export": "write a core as Verilog",
+    "verify": "check a target, or your own core in Verilog, against the golden model",
     "build": "build a bitstream for a board, or report a core's area and Fmax",
     "flash": "load a board with the bitstream built for it",
     "serve": "offer a simulated board on a loopback socket or a pseudo-terminal",
