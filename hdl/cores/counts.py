@@ -3,7 +3,7 @@
 
 from typing import Any
 
-from amaranth import Cat, Const, Module, Mux, Signal, Value
+from amaranth import Cat, Const, Module, Signal, Value
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
@@ -51,7 +51,7 @@ class Popcount(wiring.Component):
         m.submodules.counter = counter = self._counter()
         word, used = self.counted(self.i.payload.data), self.n - (self.words - 1) * self.width
         bits = Signal(self.width, reset_less=True)
-        m.d.sync += bits.eq(Cat(word[:used], Mux(framer.full, 0, word[used:])))
+        m.d.sync += bits.eq(Cat(word[:used], word[used:] & (~framer.full).replicate(self.width - used)))
         fault = delayed(m, framer.fault, counter.latency + 1, reset_less=True)
         has_room = outbox(
             m,

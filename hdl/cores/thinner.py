@@ -47,7 +47,7 @@ class Thinner(wiring.Component):
         label: int | None = None,
         k: int | None = None,
         mode: str = DEFAULT_MODE,
-        depth: int = 2,
+        depth: int = 1,
     ) -> None:
         space = Space(n=n, m=1)
         self.n, self.width = space.n, whole("width", width, 1, MAX_WIDTH)

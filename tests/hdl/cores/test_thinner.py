@@ -50,8 +50,8 @@ def test_any_shape_thins_as_figure_4_despite_stalls_and_misplaced_lasts(seed):
     ("shape", "interval", "latency"),
     [
         ({"n": 1000, "width": 64, "shifts": [3, 17, 999]}, 16, 19),
-        ({"n": 10_000, "width": 256, "k": 34}, 42, 6),
-        ({"n": 100_000, "width": 4032, "label": 1, "k": 34}, 25, 4),
+        ({"n": 10_000, "width": 256, "k": 34}, 42, 7),
+        ({"n": 100_000, "width": 4032, "label": 1, "k": 34}, 25, 5),
         ({"n": 20, "width": 64, "shifts": [19]}, 1, 3),
         ({"n": 20, "width": 20, "shifts": [19]}, 1, 4),
         ({"n": 12, "width": 1, "shifts": [1]}, 13, 3),
