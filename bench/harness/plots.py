@@ -43,7 +43,7 @@ def thinning(cores: list[dict[str, Any]], peers: list[dict[str, Any]], k: int, p
         )
     by_area.set(xscale="log", yscale="log", xlabel="LUT4", ylabel="Gbit/s", title=f"Rate against area, K={k}")
     by_area.set_xlim(1000, 50_000)
-    by_area.margins(y=0.1)
+    by_area.set_ylim(top=3 * by_area.get_ylim()[1])
     by_k.set(xscale="log", xlabel="K", title="Rate against K")
     for axis in by_area.xaxis, by_area.yaxis, by_k.xaxis:
         axis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,g}"))
