@@ -12,8 +12,10 @@ ESP32_GPIO0 = Resource("esp32_gpio0", 0, Pins("L2 F1", dir="i"), Attrs(IO_TYPE="
 
 BOARD = Board(
     platform=ULX3S_85F_Platform,
-    config=Config(name="ulx3s-85f", max_n=131_072, width=1024, words=1536, levels=8, items=1024, buffer=8192),
-    clock=90e6,
+    config=Config(
+        name="ulx3s-85f", max_n=131_072, width=512, words=3072, levels=8, workers=2, items=1024, buffer=8192
+    ),
+    clock=100e6,
     baud=3_000_000,
     max_baud=3_000_000,
     loader="ulx3s",

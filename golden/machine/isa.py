@@ -11,7 +11,7 @@ from thinwire.golden.memories.scoring import WEIGHT_BITS
 SLOTS = 16
 """The vectors that instructions can name."""
 HIDDEN_SLOTS = 2
-"""The room for vectors that the engine keeps for itself, ahead of the slots."""
+"""The room for vectors that each worker of the engine keeps for itself, ahead of the slots."""
 
 
 class Layout:
@@ -132,11 +132,21 @@ class Limits(NamedTuple):
     items: int
     clock: int
     """In hertz."""
+    workers: int = 1
 
 
 NAME_BYTES = 16
 INFO_REPLY = Layout(
-    max_n=24, width=16, lane=8, copies=8, words=24, items=16, clock=32, name=8 * NAME_BYTES, cycles=40
+    max_n=24,
+    width=16,
+    lane=8,
+    copies=8,
+    words=24,
+    items=16,
+    clock=32,
+    workers=8,
+    name=8 * NAME_BYTES,
+    cycles=40,
 )
 COUNT_REPLY = Layout(ones=24)
 HIT_REPLY = Layout(position=16, rank=48)

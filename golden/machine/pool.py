@@ -37,7 +37,7 @@ class Pool:
 
     @property
     def slots(self) -> int:
-        return min(SLOTS, self.limits.words // self.vector_words - HIDDEN_SLOTS)
+        return min(SLOTS, self.limits.words // self.vector_words - self._hidden)
 
     @property
     def items_overlay_slots(self) -> bool:
@@ -50,8 +50,12 @@ class Pool:
 
     def group_address(self, group: int) -> int:
         slots = 1 if self.items_overlay_slots else SLOTS
-        return (HIDDEN_SLOTS + slots) * self.vector_words + group * self.group_words
+        return (self._hidden + slots) * self.vector_words + group * self.group_words
+
+    @property
+    def _hidden(self) -> int:
+        return HIDDEN_SLOTS * self.limits.workers
 
     def _items_from(self, slots: int) -> int:
-        free = max(0, self.limits.words - (HIDDEN_SLOTS + slots) * self.vector_words)
+        free = max(0, self.limits.words - (self._hidden + slots) * self.vector_words)
         return min(self.limits.items, free // self.group_words * self.limits.lane)

@@ -34,7 +34,7 @@ class Config(Geometry):
 
     def limits(self, clock: float) -> isa.Limits:
         return isa.Limits(
-            self.max_n, self.width, self.lane, self.copies, self.words, self.items, round(clock)
+            self.max_n, self.width, self.lane, self.copies, self.words, self.items, round(clock), self.workers
         )
 
 

@@ -124,6 +124,9 @@ class Processor(wiring.Component):
             with m.Else():
                 finish()
 
+        failing = status != Status.OK
+        with m.If(engine.failed):
+            m.d.sync += status.eq(Status.CANNOT_THIN)
         m.d.comb += self.busy.eq(1)
         with m.FSM():
             with m.State("fetch"):
@@ -134,14 +137,16 @@ class Processor(wiring.Component):
                     m.next = "decode"
             with m.State("decode"):
                 m.d.comb += loader.close.eq(~opcode.matches(Opcode.GAPS, Opcode.BITS))
-                with m.If(opcode.matches(Opcode.THIN, Opcode.OR)):
+                with m.If(opcode.matches(Opcode.THIN, Opcode.OR) & ~failing):
                     m.next = "task"
                 with m.Else():
                     m.next = "check"
             with m.State("check"):
                 m.next = "dispatch"
-            with m.State("dispatch"):
-                with m.If(refused):
+            with m.State("dispatch"), m.If(engine.idle):
+                with m.If(failing):
+                    m.next = "skip"
+                with m.Elif(refused):
                     fail(Status.INVALID)
                 with m.Elif(sets):
                     with m.Switch(setting.register):
@@ -158,9 +163,7 @@ class Processor(wiring.Component):
                     second_part()
             with m.State("task"):
                 m.d.comb += engine.command.valid.eq(1)
-                with m.If(engine.command.ready & engine.failed):
-                    fail(Status.CANNOT_THIN)
-                with m.Elif(engine.command.ready):
+                with m.If(engine.command.ready):
                     second_part()
             with m.State("load"):
                 m.d.comb += loader.start.eq(1)
@@ -178,13 +181,13 @@ class Processor(wiring.Component):
                 with m.If(reporter.done):
                     finish()
             with m.State("skip"):
-                m.d.comb += [decoder.skip.eq(1), self.error.eq(decoder.ended)]
+                m.d.comb += decoder.skip.eq(1)
                 with m.If(decoder.ended):
                     m.next = "status"
-            with m.State("status"):
+            with m.State("status"), m.If(engine.idle):
                 m.d.comb += [self.o.valid.eq(1), self.o.payload.data.eq(status), self.o.payload.last.eq(1)]
                 with m.If(self.o.ready):
-                    m.d.comb += decoder.next_program.eq(1)
+                    m.d.comb += [decoder.next_program.eq(1), self.error.eq(failing)]
                     m.d.sync += status.eq(Status.OK)
                     m.next = "fetch"
 

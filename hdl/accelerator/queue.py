@@ -7,7 +7,7 @@ from amaranth.hdl import ShapeLike
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from thinwire.hdl.engine.ram import DualPortRam
+from thinwire.hdl.memory import ram
 
 
 class Queue(wiring.Component):
@@ -23,15 +23,15 @@ class Queue(wiring.Component):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        m.submodules.ram = ram = DualPortRam(shape=self._shape, depth=self._depth)
-        head, tail = Signal.like(self.level), Signal.like(self.level)
+        head, tail, following = (Signal.like(self.level, name=name) for name in ("head", "tail", "following"))
+        write, word = ram(m, "ram", shape=self._shape, depth=self._depth, address=following)
         m.d.comb += [
-            ram.w_addr.eq(tail),
-            ram.w_data.eq(self.i.payload),
-            ram.write.eq(self.i.valid),
-            ram.r_addr.eq(head + (self.o.valid & self.o.ready)),
-            self.o.payload.eq(ram.r_data),
+            write.addr.eq(tail),
+            write.data.eq(self.i.payload),
+            write.en.eq(self.i.valid),
+            following.eq(head + (self.o.valid & self.o.ready)),
+            self.o.payload.eq(word),
             self.level.eq(tail - head),
         ]
-        m.d.sync += [tail.eq(tail + self.i.valid), head.eq(ram.r_addr), self.o.valid.eq(ram.r_addr != tail)]
+        m.d.sync += [tail.eq(tail + self.i.valid), head.eq(following), self.o.valid.eq(following != tail)]
         return m

@@ -3,7 +3,7 @@
 from typing import Any
 
 from amaranth import Cat, Module, Mux, Signal, Value
-from amaranth.lib import data, wiring
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.golden.machine.isa import Combine
@@ -42,9 +42,11 @@ def pass_layout(geometry: Geometry) -> data.StructLayout:
 class Datapath(wiring.Component):
     """The memory and all the logic that is a word wide.
 
-    A pass begins with `start`, and ends with a pulse on `done`, when `ones` is the result's count. It takes a
-    clock for each word (three unless mirrored) and a latency that K does not change. `result` may be `a`, but
-    not `b`. Passes and the narrow port `lanes` share the memory, and their users must take turns.
+    A pass begins when its `order` is offered, and ends with a pulse on `done`, when `ones` is the result's
+    count. It takes a clock for each word (three unless mirrored) and a latency that K does not change.
+    `result` may be `a`, but not `b`. The order is acknowledged once each stage has taken its part, and the
+    next pass can then follow on the heels of this one. Passes and the narrow port `lanes` share the memory,
+    and must take turns.
     """
 
     def __init__(self, geometry: Geometry, ram: RamType = SinglePortRam, *, word_port: bool = False) -> None:
@@ -52,8 +54,7 @@ class Datapath(wiring.Component):
         super().__init__(
             {
                 "last_bit": In(geometry.count_bits),
-                "start": In(1),
-                "order": In(pass_layout(geometry)),
+                "order": In(stream.Signature(pass_layout(geometry))),
                 "done": Out(1),
                 "ones": Out(geometry.count_bits),
                 "lanes": In(lane_signature(geometry)),
@@ -63,7 +64,7 @@ class Datapath(wiring.Component):
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        geometry, depth, order = self._geometry, self._geometry.depth, self.order
+        geometry, depth, order = self._geometry, self._geometry.depth, self.order.payload
         request = self.lanes.request
         m.submodules.banks = banks = Banks(geometry, self._ram)
         m.submodules.ring = ring = RingReader(geometry, lead=dilator.lead(geometry))
@@ -73,7 +74,6 @@ class Datapath(wiring.Component):
         a_addr, place = Signal.like(order.a, reset_less=True), Signal(geometry.word_bits, reset_less=True)
         setting, copies = Signal(reset_less=True), Signal(geometry.copies, reset_less=True)
         switches = dilator.switches(geometry, order.length, order.wide)
-        on = Signal(len(switches), reset_less=True)
         accepted = request.valid & request.ready
         lane_addr = Signal.like(a_addr)
         m.d.comb += lane_addr.eq(request.payload.base + request.payload.place[geometry.word_bits :])
@@ -81,29 +81,34 @@ class Datapath(wiring.Component):
         wide = Pipeline(m, ring.beat, depth=depth, gated=geometry.width <= 256)
         wide.wait(banks.latency)
         dilated = rotate(m, wide, banks.b_data, step=depth or geometry.word_bits)
-        dilated = wide.flush(dilator.dilate(m, wide, geometry, dilated, on))
+        dilated = wide.flush(dilator.dilate(m, wide, geometry, dilated, switches))
         # On one port, `b` is read, `a` is read and the result is written on different clocks of the three.
         wide.wait(0 if geometry.mirrored else (1 - wide.latency) % 3)
-        final = wide.history[-2].final if depth else wide.tags.final
+        trimming = wide.history[-2] if depth else wide.tags
         edge = Mux(setting, place, self.last_bit[: len(place)])
-        mask = staged(m, _trimmed(m, dilated, edge, final, blank, setting, depth), depth)
+        mask = staged(m, _trimmed(m, dilated, edge, trimming.final, blank, setting, depth), depth)
         wide.wait(1 if depth else 0)
 
         a = read_lanes(m, geometry, self.lanes, banks, place)
-        reading_a = wide.history[-1 - a.latency].wanted
+        reading = wide.history[-1 - a.latency]
         writing, written = Signal(), Signal()
         m.d["sync" if depth else "comb"] += [
             writing.eq(wide.tags.wanted | a.setting),
             written.eq(wide.tags.final),
         ]
 
-        with m.If(reading_a):
+        with m.If(reading.wanted):
             m.d.sync += a_addr.eq(a_addr + 1)
         with m.If(writing):
             m.d.sync += banks.w_addr.eq(banks.w_addr + 1)
-        with m.If(self.start):
-            m.d.sync += [combine.eq(order.combine), blank.eq(order.blank), setting.eq(0), copies.eq(-1)]
-            m.d.sync += [a_addr.eq(order.a), banks.w_addr.eq(order.result), on.eq(switches)]
+        begun = Signal()
+        m.d.sync += begun.eq((begun | self.order.valid & ring.idle) & ~self.order.ready)
+        with m.If(reading.first):
+            m.d.sync += a_addr.eq(order.a)
+        with m.If(trimming.first):
+            m.d.sync += [blank.eq(order.blank), setting.eq(0)]
+        with m.If(wide.tags.first):
+            m.d.sync += [combine.eq(order.combine), banks.w_addr.eq(order.result), copies.eq(-1)]
         with m.Elif(accepted & request.payload.set):
             m.d.sync += [combine.eq(Combine.OR), blank.eq(1), setting.eq(1)]
             m.d.sync += [banks.w_addr.eq(lane_addr), place.eq(request.payload.place)]
@@ -114,11 +119,12 @@ class Datapath(wiring.Component):
         )
         m.d.comb += [
             ring.last_bit.eq(self.last_bit),
-            ring.start.eq(self.start),
+            ring.start.eq(self.order.valid & ~begun),
+            self.order.ready.eq(wide.tags.first),
             ring.base.eq(order.b),
             ring.offset.eq(order.offset),
             ring.tick.eq(1 if geometry.mirrored else _every_third(m)),
-            banks.a_addr.eq(Mux(reading_a, a_addr, lane_addr)),
+            banks.a_addr.eq(Mux(reading.wanted, a_addr, lane_addr)),
             banks.b_addr.eq(
                 Mux(ring.beat.valid, ring.address, lane_addr) if geometry.mirrored else ring.address
             ),
@@ -133,7 +139,7 @@ class Datapath(wiring.Component):
             self.ones.eq(counter.count),
         ]
         if "words" in self.signature.members:
-            serve_words(m, self.words, banks, counter, a_addr=a_addr, pass_start=self.start)
+            serve_words(m, self.words, banks, counter, a_addr=a_addr, pass_start=ring.start)
         return m
 
 

@@ -31,13 +31,16 @@ def switches(geometry: Geometry, length: Value, wide: Value) -> Value:
     return Cat(stages)
 
 
-def dilate(m: Module, pipeline: Pipeline, geometry: Geometry, word: Signal, on: Value) -> Signal:
-    """The dilated stream, `lead` words late."""
+def dilate(m: Module, pipeline: Pipeline, geometry: Geometry, word: Signal, switches: Value) -> Signal:
+    """The dilated stream, `lead` words late. Each stage sets its switch as a pass's first word comes by."""
     stages = [distance for distance in _distances(geometry) for _ in range(2)]
     if not stages:
         return word
     word = _behind(m, pipeline, word, lead(geometry) * geometry.width - sum(stages))
-    for distance, enabled in zip(stages, on, strict=True):
+    for distance, switch in zip(stages, switches, strict=True):
+        enabled = Signal(reset_less=True)
+        with m.If(pipeline.tags.first):
+            m.d.sync += enabled.eq(switch)
         word = pipeline.logic(_behind(m, pipeline, word, distance) | Mux(enabled, word, 0))
     return word
 

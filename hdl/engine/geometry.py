@@ -28,17 +28,20 @@ class Geometry:
     """Levels of logic between registers. 0 is no pipeline: quick to simulate, but not to clock."""
     mirrored: bool = True
     """Two banks and a word a clock, or else one single-port bank and a word every third clock."""
+    workers: int = 1
+    """With two, the passes of independent thinnings follow each other without a gap."""
 
     def __post_init__(self) -> None:
         whole("max_n", self.max_n, MIN_N, isa.MAX_N)
         whole("levels", self.levels, 0, 12)
+        whole("workers", self.workers, 1, 2 if self.mirrored else 1)
         whole("depth", self.depth, 0)
         for name, value, most in ("width", self.width, 4096), ("lane", self.lane, min(self.width, 128)):
             if whole(name, value, 2, most) & value - 1:
                 raise InputError(f"{name} must be a power of two, not {value}")
         if not (self.mirrored or self.depth):
             raise InputError("depth must be at least 1 unless the memory is mirrored")
-        least = (isa.HIDDEN_SLOTS + MIN_SLOTS) * self.vector_words
+        least = (isa.HIDDEN_SLOTS * self.workers + MIN_SLOTS) * self.vector_words
         whole(f"words (for max_n={self.max_n:,})", self.words, least, 1 << 20)
 
     @property

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from typing import Any
 
-from amaranth import Module, Mux, Signal, Value
-from amaranth.hdl import ShapeLike
+from amaranth import Module, Mux, Signal
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.hdl.engine.geometry import Geometry
 from thinwire.hdl.engine.pipeline import staged
+from thinwire.hdl.memory import fetch, table
 
 RamType = Callable[..., wiring.Component]
 """A class with the parameters and ports of `SinglePortRam`."""
@@ -36,34 +36,6 @@ class SinglePortRam(wiring.Component):
             read.en.eq(~self.write),
             self.r_data.eq(read.data),
         ]
-        return m
-
-
-class DualPortRam(wiring.Component):
-    """One read and one write a clock. `r_data` follows `r_addr` by a clock.
-
-    Reading the word that is being written gives the new one if `transparent`, and otherwise is undefined.
-    """
-
-    def __init__(self, *, shape: ShapeLike, depth: int, transparent: bool = False) -> None:
-        self._shape, self._depth, self._transparent = shape, depth, transparent
-        address = In(range(depth))
-        super().__init__(
-            {"r_addr": address, "r_data": Out(shape), "w_addr": address, "w_data": In(shape), "write": In(1)}
-        )
-
-    def elaborate(self, platform: Any) -> Module:
-        m = Module()
-        # A clocked read port promises the old word, for which synthesis builds a bypass around block RAM.
-        # It folds this register into the RAM, and takes the attribute as leave to give either word.
-        attrs = {} if self._transparent else {"no_rw_check": 1}
-        m.submodules.cells = cells = memory.Memory(shape=self._shape, depth=self._depth, init=[], attrs=attrs)
-        write, read = cells.write_port(), cells.read_port(domain="comb")
-        m.d.comb += [write.addr.eq(self.w_addr), write.data.eq(self.w_data), write.en.eq(self.write)]
-        if self._transparent:
-            m.d.comb += [read.addr.eq(staged(m, self.r_addr, 1)), self.r_data.eq(read.data)]
-        else:
-            m.d.comb += [read.addr.eq(self.r_addr), self.r_data.eq(staged(m, Value.cast(read.data), 1))]
         return m
 
 
@@ -116,15 +88,14 @@ class Banks(wiring.Component):
             ]
         return m
 
-    def _bank(self, m: Module, bank: int, address: Signal) -> Signal:
+    def _bank(self, m: Module, bank: int, address: Signal) -> Any:
         geometry = self._geometry
-        # With no pipeline, a word is read on the clock that writes it.
-        ram = DualPortRam(shape=geometry.width, depth=geometry.words, transparent=not geometry.depth)
-        m.submodules[f"bank{bank}"] = ram
-        m.d.comb += [
-            ram.w_addr.eq(self.w_addr),
-            ram.w_data.eq(self.w_data),
-            ram.write.eq(self.write[bank]),
-            ram.r_addr.eq(staged(m, address, geometry.depth)),
-        ]
-        return ram.r_data
+        cells = table(m, f"bank{bank}", shape=geometry.width, depth=geometry.words)
+        write = cells.write_port()
+        m.d.comb += [write.addr.eq(self.w_addr), write.data.eq(self.w_data), write.en.eq(self.write[bank])]
+        if geometry.depth:
+            return fetch(m, cells, staged(m, address, 1))
+        # With no pipeline a word is read on the clock that writes it, so the address waits instead.
+        read = cells.read_port(domain="comb")
+        m.d.comb += read.addr.eq(staged(m, address, 1))
+        return read.data

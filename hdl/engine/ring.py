@@ -15,6 +15,7 @@ def beat_layout(geometry: Geometry) -> data.StructLayout:
     return data.StructLayout(
         {
             "valid": 1,
+            "first": 1,
             "amount": geometry.word_bits,  # how far to shift it and the word before
             "keep": 1,  # the result is only part of a word: OR it into the next
             "emit": 1,  # the result is the next word of the shifted vector
@@ -40,6 +41,7 @@ class RingReader(wiring.Component):
                 "start": In(1),
                 "base": In(geometry.address_bits),
                 "offset": In(geometry.count_bits),
+                "idle": Out(1),
                 "tick": In(1),
                 "address": Out(geometry.address_bits),
                 "zero": Out(1),
@@ -70,6 +72,7 @@ class RingReader(wiring.Component):
 
         with m.FSM():
             with m.State("idle"):
+                m.d.comb += self.idle.eq(1)
                 m.d.sync += [
                     base.eq(self.base),
                     self.address.eq(self.base + self.offset[split:]),
@@ -86,6 +89,7 @@ class RingReader(wiring.Component):
             with m.State("first lap"), m.If(self.tick):
                 m.d.comb += [
                     beat.valid.eq(1),
+                    beat.first.eq(~primed),
                     beat.keep.eq(short & (to_end == 0)),
                     beat.emit.eq(primed & ~(short & (to_end == 0))),
                 ]

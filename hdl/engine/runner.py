@@ -3,7 +3,7 @@
 from typing import Any
 
 from amaranth import Module, Mux, Signal
-from amaranth.lib import data, wiring
+from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.golden.machine.isa import Combine
@@ -23,8 +23,8 @@ class Runner(wiring.Component):
     """Carries out a `run`, which must hold still from `start` until `done`, but for its `k`.
 
     A run within the dilator's reach is one pass. A longer one is doubled through memory, a pass for each
-    doubling, between two vectors that the runner owns: `spare` and a scratch one. `exchange` gives it
-    `returned` as its spare, and so does `arrange`, which also makes address 0 its scratch.
+    doubling, between two vectors that the runner owns: `spare` and `scratch`. `exchange` gives it
+    `returned` as its spare, and so does `arrange`, which also makes the old spare its scratch.
     """
 
     def __init__(self, geometry: Geometry) -> None:
@@ -38,16 +38,19 @@ class Runner(wiring.Component):
                 "exchange": In(1),
                 "arrange": In(1),
                 "returned": In(geometry.address_bits),
-                "pass_start": Out(1),
-                "order": Out(pass_layout(geometry)),
+                "scratch": Out(geometry.address_bits),
+                "order": Out(stream.Signature(pass_layout(geometry))),
                 "pass_done": In(1),
             }
         )
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        run, order, reach = self.run, self.order, self._geometry.reach
-        scratch = Signal.like(self.spare)
+        run, scratch, reach = self.run, self.scratch, self._geometry.reach
+        order, issue = Signal.like(self.order.payload), Signal()
+        with m.If(~self.order.valid):
+            m.d.sync += self.order.payload.eq(order)
+        m.d.sync += self.order.valid.eq(issue | self.order.valid & ~self.order.ready)
         length = Signal.like(run.k)
         covered, rest, step = (
             Signal.like(run.k, name=name, reset_less=True) for name in ("covered", "rest", "step")
@@ -67,11 +70,11 @@ class Runner(wiring.Component):
         with m.If(self.exchange | self.arrange):
             m.d.sync += self.spare.eq(self.returned)
         with m.If(self.arrange):
-            m.d.sync += scratch.eq(0)
+            m.d.sync += scratch.eq(self.spare)
 
         with m.FSM():
             with m.State("idle"):
-                m.d.comb += [self.pass_start.eq(self.start), order.b.eq(run.b), order.offset.eq(run.offset)]
+                m.d.comb += [issue.eq(self.start), order.b.eq(run.b), order.offset.eq(run.offset)]
                 m.d.sync += [covered.eq(first_cover), rest.eq(length - first_cover)]
                 with m.If(~length[reach.bit_length() - 1 :].any() | ~run.k[1:].any()):
                     m.d.comb += order.length.eq(length)
@@ -85,7 +88,7 @@ class Runner(wiring.Component):
                 m.d.sync += [scratch.eq(self.spare), self.spare.eq(scratch)]
                 m.next = "next"
             with m.State("next"):
-                m.d.comb += self.pass_start.eq(1)
+                m.d.comb += issue.eq(1)
                 m.d.sync += [rest.eq(rest - step), covered.eq(covered << 1)]
                 with m.If(step.any()):
                     m.d.comb += [order.combine.eq(Combine.OR), order.a.eq(scratch)]

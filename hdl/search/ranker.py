@@ -9,7 +9,7 @@ from amaranth.utils import ceil_log2
 
 from thinwire.golden.errors import InputError
 from thinwire.hdl.counting.delay import delayed
-from thinwire.hdl.search.ram import ram
+from thinwire.hdl.memory import ram
 from thinwire.hdl.search.scorer import WEIGHT_BITS, WEIGHTS, Scorer
 from thinwire.hdl.search.tally import Tally
 from thinwire.hdl.search.topk import TopK, from_key, to_key

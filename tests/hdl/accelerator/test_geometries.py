@@ -1,10 +1,17 @@
 """Word width, dilator reach, pipelining and the kind of memory change no bit."""
 
+from contextlib import closing
+
 import numpy as np
 import pytest
 
 import thinwire as tw
 from thinwire.driver.chip import Chip
+from thinwire.golden.machine.compiler import set_up
+from thinwire.golden.machine.isa import Opcode, Register, Status
+from thinwire.golden.machine.job import read_vectors
+from thinwire.golden.machine.pool import Pool
+from thinwire.golden.thinning.requests import ToOnes
 from thinwire.hdl.accelerator import Accelerator, Config
 from thinwire.link import Link
 from thinwire.sim.design import Design
@@ -15,7 +22,9 @@ CONFIGS = {
     "narrow, no dilator": Config(
         **SMALL, width=16, lane=16, words=2600, levels=0, depth=1, mirrored=False, hits=2
     ),
-    "wide, mirrored": Config(**SMALL, width=128, lane=8, words=160, levels=8, depth=2, serial=True),
+    "wide, mirrored": Config(
+        **SMALL, width=128, lane=8, words=160, levels=8, workers=2, depth=2, serial=True
+    ),
 }
 
 
@@ -49,3 +58,31 @@ def test_every_geometry_gives_the_models_bits(config):
         with tw.Device("sim", space, Chip(Link(StreamPipe(design)), space)) as chip:
             for number, call in enumerate(calls):
                 assert outcome(chip, call) == outcome(tw.connect("golden", space), call), (n, number)
+
+
+@pytest.mark.parametrize("n", [100, 1100])
+def test_overlapping_thinnings_keep_their_order(n):
+    """Two workers run thinnings side by side. With few slots, many must wait for each other."""
+    space, rng, slots = tw.Space(n, 8), np.random.default_rng(n), 6
+    model, schedule = tw.connect("golden", space), space.schedule
+    design = Design.of(Accelerator(CONFIGS["wide, mirrored"], clock=1e8))
+    with closing(Link(StreamPipe(design))) as link:
+        pool = Pool(CONFIGS["wide, mirrored"].limits(1e8), n)
+        for _ in range(25):
+            job, vectors = set_up(pool, schedule), list(model.vectors(rng.random((slots, n)) < 0.5))
+            for slot, vector in enumerate(vectors):
+                job.emit(Opcode.OPEN, slot=slot)
+                job.send(vector.words)
+            asked = ToOnes("subtractive", 1, n // 8)
+            for register in Register.TARGET, Register.MOST, Register.LEAST:
+                job.set(register, getattr(asked, register.name.lower().replace("target", "ones")))
+            for slot, source, label in rng.integers([0, 0, 1], slots, (5, 3)).tolist():
+                vectors[slot] = model.thin(vectors[source], label=label, ones=asked.ones)
+                offset = schedule.run(label, 1).offset - schedule.margin
+                job.emit(Opcode.THIN, slot=slot, a=source, b=source, offset=offset, wide=1 - label % 2)
+            for slot in range(slots):
+                job.get(slot)
+            (replies,) = link.exchange([job.programs])
+            assert {reply[-1] for reply in replies} == {Status.OK}
+            found = read_vectors(pool, b"".join(reply[:-1] for reply in replies), slots)
+            assert tw.Vectors(space, found) == model.vectors(vectors)
