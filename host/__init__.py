@@ -6,8 +6,10 @@ from thinwire.driver.chunks import Chunks, Retrieved
 from thinwire.driver.device import Device
 from thinwire.driver.similarity import similarity
 from thinwire.driver.targets import connect
+from thinwire.golden.codes.grading import bundle
 from thinwire.golden.codes.space import Space
 from thinwire.golden.codes.vectors import Vectors
+from thinwire.golden.decoding.decoder import Decoded
 from thinwire.golden.errors import Error, InputError, TargetError, ThinningError, ToolError
 from thinwire.golden.structures import ParseError, Structure
 from thinwire.indexes.index import Hit, Index
@@ -15,6 +17,7 @@ from thinwire.readers import ReadWarning, SkippedWarning, parse, read
 
 __all__ = [
     "Chunks",
+    "Decoded",
     "Device",
     "Error",
     "Hit",
@@ -32,6 +35,7 @@ __all__ = [
     "ToolError",
     "Vectors",
     "Willshaw",
+    "bundle",
     "connect",
     "parse",
     "read",

@@ -4,6 +4,7 @@ from hashlib import blake2b
 
 import numpy as np
 
+from thinwire.golden.encodings.addresses import addresses
 from thinwire.golden.thinning.choice import choose_k
 
 
@@ -95,23 +96,55 @@ def nested(space, structure, node=0):
 
 
 def digest(space, structure):
-    n, m, heads = space.n, space.m, structure.heads
-    symbols = set(heads) - {None}
-    edges = {(heads[parent], role, heads[child]) for parent, role, child in structure.edges}
-    kept = min(m, 14 * n * 2 // (10 * max(1, 2 * len(symbols) + len(edges))))
-    expected = n - (n - m) ** 3 // n**2
-    shifts = space.shifts(1, choose_k(n, expected, expected, max(1, kept // 2), False))
+    """For heads that are symbols or vectors of m ones. Only the hash of a node's path is borrowed."""
+    n, m, heads, edges = space.n, space.m, structure.heads, structure.edges
 
-    vector = atom(space, structure.fingerprint, min(32, n // 16 + 1), kind=b"seal")
-    for symbol in symbols:
-        vector |= head_atom(space, symbol, kept)
+    def arguments(node):
+        return sum(parent == node and role is not None for parent, role, _ in edges)
+
+    def aside(node):
+        return node and arguments(node) and all(role is None for _, role, child in edges if child == node)
+
+    symbols, links = {}, {}
+    for node, head in enumerate(heads):
+        if head is not None:
+            symbols[head] = max(symbols.get(head, 0), 20 if aside(node) else 30)
     for parent, role, child in edges:
-        parts = head_atom(space, parent), role_atom(space, role), head_atom(space, child)
-        z = set().union(
-            *(shifted(*pair, n) for pair in zip(parts, space.schedule.positions(1), strict=False))
+        link, slight = (
+            (heads[parent], role, heads[child]),
+            role is None or arguments(parent) == 1 or aside(parent),
         )
-        vector |= one_pass(z, z, shifts, "subtractive", n)
+        weight = 24 if link[0] is None and isinstance(role, str) else 6 if slight else 12
+        links[link] = max(links.get(link, 0), weight)
+    marks = addresses(structure) if len(edges) < len(heads) > len(set(heads)) else []
+    seal, mark = min(max(32, m // 2), n // 16 + 1), min(8, m // 3)
+    full = max(
+        full
+        for full in range(1, m + 1)
+        if sum(max(1, full * weight // 30) for weight in [*symbols.values(), *links.values()])
+        + len(marks) * (mark * full // m)
+        + seal
+        <= 1.25 * n
+    )
+
+    vector = atom(space, structure.fingerprint, seal, kind=b"seal")
+    vector = vector.union(*(atom(space, address, mark * full // m, kind=b"mark") for address in marks))
+    vector = vector.union(
+        *(head_atom(space, head, max(1, full * weight // 30)) for head, weight in symbols.items())
+    )
+    of_role, of_parent, of_chunk = space.schedule.positions(1)[:3]
+    two = 2 * m - m * m // n
+    for (parent, role, child), weight in links.items():
+        z = head_atom(space, child) | shifted(role_atom(space, role), of_role, n)
+        context = z | shifted(head_atom(space, parent, m // 2), of_parent, n)
+        k = choose_k(n, two, two + m // 2 - two * (m // 2) // n, max(1, full * weight // 30), False)
+        vector |= shifted(one_pass(z, context, space.shifts(1, k), "subtractive", n), of_chunk, n)
     return vector
+
+
+def similarity(x, y):
+    r = np.corrcoef(x, y)[0, 1]
+    return 5 * r / (4 + abs(r))
 
 
 def random_tree(rng, depth, symbols="abcdefgh"):

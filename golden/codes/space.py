@@ -3,9 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from hashlib import blake2b
+from typing import TYPE_CHECKING
 
 from thinwire.golden.checks import whole
 from thinwire.golden.thinning.schedule import Schedule
+
+if TYPE_CHECKING:
+    from thinwire.golden.codes.vectors import Vectors
 
 MIN_N, MAX_N = 8, 1 << 24
 
@@ -34,6 +38,12 @@ class Space:
         """The first `k` shifts of a label. They are distinct, and none is 0."""
         runs = self.schedule.runs(whole("label", label, 1), whole("k", k, 0))
         return [shift for run in runs for shift in run.shifts]
+
+    def levels(self, name: str, count: int) -> "Vectors":
+        """Graded atoms of m ones for a quantity: their overlap falls evenly with distance, to none."""
+        from thinwire.golden.codes.grading import levels
+
+        return levels(self, name, count)
 
     def key(self, name: bytes, kind: bytes = b"symbol") -> int:
         """The 64 bits that an atom is drawn from. Each `kind` of name has atoms of its own."""

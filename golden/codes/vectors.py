@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from thinwire.golden.checks import whole
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Counts, Words
 from thinwire.golden.codes.space import Space
@@ -36,6 +37,8 @@ class Vectors(Leaf):
             if bits.space != space:
                 raise InputError(f"vectors of {bits.space} cannot be mixed with {space}")
             return bits
+        if hasattr(bits, "tocsr"):
+            bits = bits.tocsr().toarray()
         if isinstance(bits, list | tuple) and not bits:
             return cls(space, packed.zeros(0, space.n))
         try:
@@ -51,6 +54,51 @@ class Vectors(Leaf):
         if array.shape[-1] != space.n:
             raise InputError(f"a vector has {array.shape[-1]:,} bits, but the space has n={space.n:,}")
         return cls(space, _pack_checked(array))
+
+    @staticmethod
+    def space_of(*operands: "Vectors | ArrayLike") -> Space:
+        """The space of the first vectors among them. Plain arrays belong to any space of their length."""
+        for operand in operands:
+            first = operand[0] if isinstance(operand, list | tuple) and operand else operand
+            if isinstance(first, Vectors):
+                return first.space
+        if not (n := (np.shape(operands[0]) or (0,))[-1]):
+            raise InputError(f"expected vectors or an array of 0 and 1, not {operands[0]!r:.40}")
+        return Space(n=n, m=1)
+
+    @classmethod
+    def from_bytes(cls, space: Space, data: bytes) -> "Vectors":
+        """The batch that `to_bytes` wrote."""
+        size = -(-space.n // 8)
+        if len(data) % size:
+            raise InputError(f"{len(data):,} bytes are no whole number of vectors of {size:,} bytes")
+        words = packed.from_bytes(np.frombuffer(data, np.uint8).reshape(-1, size), space.n)
+        return cls(space, packed.clear_padding(words, space.n))
+
+    @classmethod
+    def from_indices(cls, space: Space, indices: Any) -> "Vectors":
+        """A vector from the places of its ones, or a batch from a list of such lists."""
+        if len(indices) and np.ndim(indices[0]):
+            return cls.of(space, [cls.from_indices(space, row) for row in indices])
+        bits = np.zeros(space.n, np.bool_)
+        bits[[whole("the place of a one", place, 0, space.n - 1) for place in indices]] = True
+        return cls(space, packed.pack(bits))
+
+    def to_bytes(self) -> bytes:
+        """Each vector in turn, in whole bytes: bit `i` is bit `i % 8` of byte `i // 8`."""
+        return np.ascontiguousarray(self.rows).view(np.uint8)[:, : -(-self.space.n // 8)].tobytes()
+
+    def to_indices(self) -> list[Any]:
+        """The places of the ones, or for a batch a list of such lists."""
+        if self.words.ndim > 1:
+            return [vector.to_indices() for vector in self]
+        return list(np.flatnonzero(np.asarray(self)).tolist())
+
+    def to_sparse(self) -> Any:
+        """A SciPy CSR array of integers, a vector to a row. `Vectors.of` takes it back."""
+        from scipy.sparse import csr_array
+
+        return csr_array(packed.unpack(self.rows, self.space.n)).astype(np.int32)
 
     @property
     def shape(self) -> tuple[int, ...]:

@@ -1,11 +1,12 @@
 """Similarity, and the integer ranks that stand for it in a search.
 
-The similarity of two vectors is the correlation of their bits, which corrects overlap for size and chance:
+The correlation of two vectors' bits corrects their overlap for size and chance:
 
-    (n * overlap - |x| * |y|) / sqrt(|x| * (n - |x|) * |y| * (n - |y|))
+    r = (n * overlap - |x| * |y|) / sqrt(|x| * (n - |x|) * |y| * (n - |y|))
 
 For one query that is proportional to `overlap * a - |query| * b`, where `a` and `b` depend only on the item.
-Every target ranks by that integer, so all agree exactly.
+Every target ranks by that integer, so all agree exactly. The similarity that is shown is `5r / (4 + |r|)`,
+which keeps the order, 0 and 1, and follows people's ratings more closely than `r` does.
 """
 
 from typing import NamedTuple
@@ -26,10 +27,10 @@ class Ranking(NamedTuple):
 
 
 def similarity(n: int, overlap: Counts, x: Counts, y: Counts) -> NDArray[np.float64]:
-    """The correlation of vectors with `x` and `y` ones. An empty or full one is like nothing but itself."""
+    """The similarity of vectors with `x` and `y` ones. An empty or full one is like nothing but itself."""
     spread = np.sqrt((x * (n - x)).astype(np.float64) * (y * (n - y)))
     correlation = (n * overlap - x * y) / np.maximum(spread, 1)
-    return np.where((overlap == x) & (overlap == y), 1.0, correlation)[()]
+    return np.where((overlap == x) & (overlap == y), 1.0, _calibrated(correlation))[()]
 
 
 def weights(n: int, ones: Counts) -> tuple[Counts, Counts]:
@@ -42,8 +43,11 @@ def weights(n: int, ones: Counts) -> tuple[Counts, Counts]:
 def scores(n: int, ranks: Counts, query_ones: Counts) -> NDArray[np.float64]:
     """Ranks on the scale of `similarity`: each over the rank that its query would give itself."""
     a, b = weights(n, query_ones)
-    scaled: NDArray[np.float64] = ranks / np.maximum(query_ones * (a - b), 1)[:, None]
-    return scaled
+    return _calibrated(ranks / np.maximum(query_ones * (a - b), 1)[:, None])
+
+
+def _calibrated(correlation: NDArray[np.float64]) -> NDArray[np.float64]:
+    return 5 * correlation / (4 + np.abs(correlation))
 
 
 def best(ranks: Counts, k: int) -> Counts:

@@ -9,6 +9,7 @@ from thinwire.golden.structures.parts import (
     Head,
     Leaf,
     LeafName,
+    Link,
     ParseError,
     Role,
 )
@@ -21,6 +22,7 @@ __all__ = [
     "Head",
     "Leaf",
     "LeafName",
+    "Link",
     "ParseError",
     "Role",
     "Structure",

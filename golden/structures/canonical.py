@@ -7,42 +7,45 @@ from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import blake2b
 
-from thinwire.golden.structures.parts import Edge, Head, Leaf, Role
+from thinwire.golden.structures.parts import Edge, Head, Role
 
 
 def fingerprint(heads: Sequence[Head], edges: Sequence[Edge]) -> bytes:
     """Hash a structure whose edges are listed from the root outwards."""
-    names = [f"{len(head)}:{head}" if isinstance(head, str) else _nameless(head) for head in heads]
-    text = _tree(names, edges) if len(edges) < len(heads) else _graph(names, edges)
+    text = spell_subtrees(heads, edges)[0] if len(edges) < len(heads) else _graph(heads, edges)
     return blake2b(text.encode(), digest_size=16).digest()
 
 
-def _nameless(head: Leaf | None) -> str:
+def spell_head(head: Head) -> str:
+    if isinstance(head, str):
+        return f"{len(head)}:{head}"
     return "_" if head is None else f"<{head.fingerprint.hex()}>"
 
 
-def _label(role: Role) -> str:
+def spell_role(role: Role) -> str:
     return f"={len(role)}:{role}" if isinstance(role, str) else f"@{role or 0};"
 
 
-def _tree(names: list[str], edges: Sequence[Edge]) -> str:
-    """Spell each node as its head and its sorted edges, with inner children replaced by their hashes."""
+def spell_subtrees(heads: Sequence[Head], edges: Sequence[Edge]) -> list[str]:
+    """Spell each node of a tree as its head and its sorted edges, hashed if it is an inner node."""
+    names = list(map(spell_head, heads))
     below: dict[int, list[str]] = defaultdict(list)
     for parent, role, child in reversed(edges):
-        name = names[child]
         if child in below:
-            spelled = name + "".join(sorted(below[child]))
-            name = "#" + blake2b(spelled.encode(), digest_size=16).hexdigest()
-        below[parent].append(_label(role) + name)
-    return names[0] + "".join(sorted(below[0]))
+            spelled = names[child] + "".join(sorted(below[child]))
+            names[child] = "#" + blake2b(spelled.encode(), digest_size=16).hexdigest()
+        below[parent].append(spell_role(role) + names[child])
+    names[0] += "".join(sorted(below[0]))
+    return names
 
 
-def _graph(names: list[str], edges: Sequence[Edge]) -> str:
+def _graph(heads: Sequence[Head], edges: Sequence[Edge]) -> str:
     """Spell every node and edge, with colours for node numbers. A shared node is one node, not two."""
+    names = list(map(spell_head, heads))
     names[0] = "root" + names[0]
     colours = _refine(names, edges)
     nodes = sorted(f"[{colour}]{name}" for colour, name in zip(colours, names, strict=True))
-    links = sorted(f"({colours[parent]},{colours[child]}){_label(role)}" for parent, role, child in edges)
+    links = sorted(f"({colours[parent]},{colours[child]}){spell_role(role)}" for parent, role, child in edges)
     return "graph" + "".join(nodes + links)
 
 
@@ -54,8 +57,8 @@ def _refine(names: Sequence[str], edges: Sequence[Edge]) -> list[int]:
     """
     neighbours: list[list[tuple[str, int]]] = [[] for _ in names]
     for parent, role, child in edges:
-        neighbours[parent].append((">" + _label(role), child))
-        neighbours[child].append(("<" + _label(role), parent))
+        neighbours[parent].append((">" + spell_role(role), child))
+        neighbours[child].append(("<" + spell_role(role), parent))
     palette = {name: colour for colour, name in enumerate(sorted(set(names)))}
     colours = [palette[name] for name in names]
     cells: list[set[int]] = [set() for _ in palette]

@@ -46,6 +46,9 @@ Role: TypeAlias = str | int | None
 Edge: TypeAlias = tuple[int, Role, int]
 """Parent, role and child; the nodes are given by number."""
 
+Link: TypeAlias = tuple[Head, Role, Head]
+"""An edge with its nodes given by their heads, which is all that a digest's chunk knows of it."""
+
 
 class ParseError(InputError):
     """A fault at a place in a text. Lines and columns count from 1."""

@@ -8,7 +8,17 @@ from typing import Self
 
 from thinwire.golden.errors import InputError
 from thinwire.golden.structures.canonical import fingerprint
-from thinwire.golden.structures.parts import MAX_DEPTH, MAX_SIZE, TOO_DEEP, TOO_LARGE, Edge, Head, Leaf, Role
+from thinwire.golden.structures.parts import (
+    MAX_DEPTH,
+    MAX_SIZE,
+    TOO_DEEP,
+    TOO_LARGE,
+    Edge,
+    Head,
+    Leaf,
+    Link,
+    Role,
+)
 from thinwire.golden.structures.printer import spell
 
 
@@ -75,6 +85,12 @@ class Structure:
     def symbols(self) -> frozenset[str]:
         """Its heads and role names: the vocabulary that decoding it needs."""
         return frozenset(self._names())
+
+    @property
+    def links(self) -> list[Link]:
+        """Its distinct edges as `(parent's head, role, child's head)`, from the root outwards."""
+        heads = self.heads
+        return list(dict.fromkeys((heads[parent], role, heads[child]) for parent, role, child in self.edges))
 
     @property
     def is_tree(self) -> bool:

@@ -23,4 +23,8 @@ def as_batch(items: Any) -> tuple[list[Any], bool]:
 def holds_vectors(items: Any) -> bool:
     """Whether `items` is a vector or a batch of them, and not of structures."""
     first = items[0] if isinstance(items, list | tuple) and items else items
-    return isinstance(first, Vectors) or (isinstance(first, np.ndarray) and first.dtype.kind in "biuf")
+    return (
+        isinstance(first, Vectors)
+        or hasattr(first, "tocsr")
+        or (isinstance(first, np.ndarray) and first.dtype.kind in "biuf")
+    )

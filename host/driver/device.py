@@ -17,6 +17,8 @@ from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Counts
 from thinwire.golden.codes.space import Space
 from thinwire.golden.codes.vectors import Vectors
+from thinwire.golden.decoding.decoder import DEFAULT_WORK, Decoded, decode
+from thinwire.golden.decoding.vocabulary import Vocabulary
 from thinwire.golden.encodings.plan import Plan
 from thinwire.golden.encodings.schemes import DEFAULT_SCHEME, SCHEMES, plans
 from thinwire.golden.errors import InputError, TargetError
@@ -48,6 +50,7 @@ class Device:
         self._open: Backend | None = backend
         self._shows_progress = progress
         self._final_stats = Stats()
+        self._vocabulary: Vocabulary | None = None
 
     def vectors(self, bits: Bits) -> Vectors:
         """Pack an array of 0 and 1, or gather a list of vectors into a batch."""
@@ -140,6 +143,24 @@ class Device:
         batch, single = as_batch(structures)
         vectors = self.evaluate(batch, lambda plan, item: planner(plan, as_structure(item)))
         return vectors[0] if single else vectors
+
+    def decode(self, vectors: Bits, symbols: Iterable[str], *, work: int = DEFAULT_WORK) -> Any:
+        """Rebuild the structure of a digest from `symbols`, its possible heads and role names.
+
+        Gives a `Decoded`, or for a batch a list of them. At most `work` parts are tested for each vector.
+        """
+        z, work = self.vectors(vectors), whole("work", work, 1)
+        if isinstance(symbols, str):
+            raise InputError("symbols is a list of the possible heads and role names, not one string")
+        names = frozenset(_names(symbols))
+        if self._vocabulary is None or self._vocabulary.names != names:
+            self._vocabulary = Vocabulary(self, names)
+        found: list[Decoded] = []
+        with self._progress(len(z.rows), "decoding") as advance:
+            for row in z.rows:
+                found.append(decode(self, Vectors(self.space, row), self._vocabulary, work))
+                advance(1)
+        return found if z.words.ndim > 1 else found[0]
 
     def index(self, items: Any, *, ids: Iterable[Any] | None = None, scheme: str = DEFAULT_SCHEME) -> Index:
         """An index of structures, or of vectors. `ids` names the items, in place of their own IDs."""

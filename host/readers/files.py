@@ -55,7 +55,7 @@ def read(
     skipped = number = 0
     first = None
     try:
-        text = _text(path)
+        text = read_text(path)
         name, entries = _entries(text, path.suffix.lower(), format, request)
         for entry in entries:
             number += entry.numbered
@@ -102,7 +102,7 @@ def read_all(paths: Iterable[str | os.PathLike[str]], **options: Any) -> list[St
     return together
 
 
-def _text(path: Path) -> str:
+def read_text(path: Path) -> str:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError as error:

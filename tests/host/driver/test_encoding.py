@@ -68,7 +68,7 @@ def test_the_bits_are_pinned(connect, target):
         "additive": "1dd571b12be6108c",
         "figure 4B": "eda288b347674c9b",
         "nested": "1981704fa14cd1b0",
-        "digest": "f1848ce4892f5f65",
+        "digest": "bbb5f8e8968628cb",
     }
 
 
@@ -104,6 +104,8 @@ def test_what_cannot_be_encoded_is_an_error(connect, target):
 def test_similarity_is_the_correlation_of_the_bits():
     rng = np.random.default_rng(0)
     x, y = rng.random((2, 5, 999)) < rng.random((2, 5, 1))
-    assert tw.similarity(x, y) == pytest.approx([np.corrcoef(*pair)[0, 1] for pair in zip(x, y, strict=True)])
+    assert tw.similarity(x, y) == pytest.approx(
+        [reference.similarity(*pair) for pair in zip(x, y, strict=True)]
+    )
     assert tw.similarity(x, x).tolist() == [1] * 5
     assert tw.similarity([np.zeros(999), np.ones(999)], np.zeros(999)).tolist() == [1, 0]

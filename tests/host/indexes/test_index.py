@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import thinwire as tw
+from tests import reference
 
 TEXTS = ["f(a, b)", "g(r=c)", "f(a, b)", "f(b, a)", "h{Zoë, 東京}"]
 
@@ -38,7 +39,7 @@ def test_an_index_of_any_size_ranks_by_correlation(connect, target, items, k):
     assert found == connect("golden", n=200, m=10).index(stored).search(queries, k)
     assert [hit.position for hit in found[0][:2]] == [1, items - 1]
     for query, hits in zip(queries, found, strict=True):
-        correlations = np.array([np.corrcoef(query, item)[0, 1] for item in stored])
+        correlations = np.array([reference.similarity(query, item) for item in stored])
         assert [hit.score for hit in hits] == pytest.approx(np.sort(correlations)[::-1][:k], abs=1e-5)
         assert [hit.score for hit in hits] == pytest.approx(
             correlations[[hit.position for hit in hits]], abs=1e-5
