@@ -6,13 +6,22 @@ COMMA := ,
 COMPILER := $(if $(shell command -v c++ || command -v g++ || command -v clang++),,compiler$(COMMA))
 INSTALLED := $(VENV)/installed
 
-.PHONY: bench demo test lint types pins clean
+.PHONY: bench demo test formal netlist mutate lint types pins clean
 
 demo: $(INSTALLED)
 	$(BIN)/thinwire demo
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto
+
+formal: $(INSTALLED)
+	$(BIN)/python -m thinwire.sim.proofs
+
+netlist: $(INSTALLED)
+	$(BIN)/thinwire verify --on sim:icebreaker --netlist --quick
+
+mutate: $(INSTALLED)
+	$(BIN)/python -m thinwire.verify.mutation
 
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[bench]"
@@ -38,3 +47,7 @@ pins:
 
 clean:
 	rm -rf build $(VENV)
+
+.PHONY: eval
+eval: $(INSTALLED)
+	$(BIN)/python -m bench.evaluate "$(or $(DATA),$(error give the folder of data sets, as in make eval DATA=DIR))"
