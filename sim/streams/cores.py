@@ -67,9 +67,7 @@ class CoreCheck:
         for name, (inward, bits) in wanted.items():
             if name not in simulation.ports or simulation.ports[name][1:] != (inward, bits):
                 way = "input" if inward else "output"
-                raise InputError(
-                    f"a {choice.name} with these options needs the {bits}-bit {way} {name}"
-                )
+                raise InputError(f"a {choice.name} with these options needs the {bits}-bit {way} {name}")
 
     def rounds(self) -> range:
         """Every manner of stalling at least once, and more of them for short vectors."""
@@ -98,7 +96,7 @@ class CoreCheck:
             given, expected = (
                 [word for packet in side for word in packet] for side in zip(*pairs, strict=True)
             )
-        if "user" in self._out and any(word >> self._out["data"] + 1 for word in expected):
+        if self._misfits(given, expected):
             seen.add("a packet of the wrong length")
         source_stall, sink_stall, wary = MANNERS[outcome.round % len(MANNERS)]
         # Every other round has a false start, which the next reset must wipe out.
@@ -111,6 +109,11 @@ class CoreCheck:
             )
         outcome.cases += scoreboard.packet or 1
         outcome.situations.update(seen)
+
+    def _misfits(self, given: list[int], expected: list[int]) -> bool:
+        if "user" in self._out:
+            return any(word >> self._out["data"] + 1 for word in expected)
+        return "last" in self._in and len(set(map(len, _packets(given, self._in)))) > 1
 
     def _reset(self) -> None:
         sim = self._sim
