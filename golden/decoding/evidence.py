@@ -69,6 +69,7 @@ class Evidence:
         Each pause is a chance to assemble. After it come a few guesses, for roles that left a faint trace.
         """
         guesses, news = 0, True
+        pairs: list[tuple[Head, Role]]
         while self.probes.work and self.probes.loss <= _MOST_LOSS:
             following = [(parent, role + 1) for parent, role, _ in self.links if isinstance(role, int)]
             if not (pairs := [pair for pair in dict.fromkeys(following) if pair not in self._tried]):

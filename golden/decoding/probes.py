@@ -76,7 +76,7 @@ class Probes:
         lacking = self.target.evaluate(
             items, lambda plan, item: plan.add(_WITHOUT, planner(plan, item), plan.given(words))
         )
-        rows = np.flatnonzero(lacking.ones <= lost + 3.5 * sqrt(lost))
+        rows = np.flatnonzero(lacking.ones <= lost + 3.5 * sqrt(lost)).tolist()
         return self.parts([items[row] for row in rows], planner)
 
     def parts(self, items: Sequence[Item], planner: Callable[[Plan, Item], int]) -> dict[Item, Part]:

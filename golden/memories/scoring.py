@@ -47,7 +47,8 @@ def scores(n: int, ranks: Counts, query_ones: Counts) -> NDArray[np.float64]:
 
 
 def _calibrated(correlation: NDArray[np.float64]) -> NDArray[np.float64]:
-    return 5 * correlation / (4 + np.abs(correlation))
+    bent: NDArray[np.float64] = 5 * correlation / (4 + np.abs(correlation))
+    return bent
 
 
 def best(ranks: Counts, k: int) -> Counts:
