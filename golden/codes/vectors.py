@@ -147,6 +147,9 @@ class Vectors(Leaf):
         keys = key if isinstance(key, tuple) else (key,)
         if self.words.ndim == 1 and key is not None:
             raise TypeError("a single vector is not a batch; np.asarray(vector) gives its bits")
+        axes = sum(part is not None for part in keys)
+        if axes >= self.words.ndim or any(part is Ellipsis for part in keys[:-1]):
+            raise IndexError("an index picks vectors from the batch; np.asarray(vectors) gives their bits")
         return type(self)(self.space, self.words[(*keys, slice(None))])
 
     def __iter__(self) -> Iterator[Self]:
@@ -171,6 +174,8 @@ class Vectors(Leaf):
         return Vectors(self.space, packed.clear_padding(~self.words, self.space.n))
 
     def __eq__(self, other: object) -> bool:
+        if isinstance(other, np.ndarray):
+            return np.array_equal(self, other)
         if not isinstance(other, Vectors):
             return NotImplemented
         return self.space == other.space and np.array_equal(self.words, other.words)

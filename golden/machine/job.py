@@ -1,6 +1,6 @@
 """Jobs: runs of instructions that need nothing from other jobs, cut into programs that fit a frame."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -47,6 +47,15 @@ class Job:
         if len(self._programs[-1]) + len(instruction) > MAX_PAYLOAD:
             self._next_program()
         self._programs[-1] += instruction
+
+    @classmethod
+    def joined(cls, pool: Pool, jobs: Iterable["Job"]) -> "Job":
+        """Jobs that depend on each other, as one: if any has to be run again, all are."""
+        whole = cls(pool)
+        for job in jobs:
+            whole._programs += job._programs
+            whole.records += job.records
+        return whole
 
     def _next_program(self) -> None:
         self._programs.append(bytearray())

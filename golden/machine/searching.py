@@ -14,7 +14,7 @@ from thinwire.golden.memories.scoring import Ranking
 
 MAX_HITS = 2048
 """The most hits to ask of one search, which bounds its reply."""
-_HITS_A_JOB = 128
+HITS_A_JOB = 128
 
 
 def store(pool: Pool, items: Items, page: range) -> Iterator[Job]:
@@ -36,13 +36,13 @@ def store(pool: Pool, items: Items, page: range) -> Iterator[Job]:
 def search(pool: Pool, queries: Words, items: int, k: int) -> Iterator[Job]:
     job = Job(pool)
     for query in queries:
-        if job.full or job.records >= _HITS_A_JOB:
+        if job.full or job.records >= HITS_A_JOB:
             yield job
             job = Job(pool)
         job.set(Register.GROUP, pool.group_address(0))
-        job.emit(Opcode.OPEN, slot=0)
+        job.emit(Opcode.OPEN, slot=pool.query_slot)
         job.send(query)
-        job.emit(Opcode.SEARCH, slot=0, lanes=pool.vector_lanes, items=items, k=k)
+        job.emit(Opcode.SEARCH, slot=pool.query_slot, lanes=pool.vector_lanes, items=items, k=k)
         job.records += k
     yield job
 

@@ -1,5 +1,7 @@
 """Overlaps from a transposed memory, as the chip finds them: only the rows at a query's ones are read."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -43,7 +45,7 @@ class Transposed:
             rest, carries = _full_adders(np.concatenate([rows[:0], *weight]), down_to=2)
             above += [carries, rest[:-1] & rest[1:]]
             planes.append(np.bitwise_xor.reduce(rest))
-        sums = np.zeros(self._items, np.uint16 if len(planes) <= 16 else np.uint32)
+        sums: NDArray[Any] = np.zeros(self._items, np.uint16 if len(planes) <= 16 else np.uint32)
         for plane in reversed(planes):
             sums += sums
             sums += packed.unpack(plane, self._items)

@@ -147,21 +147,30 @@ class Chip:
         if len(pages) > 1:
             self._announce(items, queries, pages, k)
         best = Ranking(*np.empty((2, len(queries), 0), np.int64))
-        for page in pages:
-            self._store(items, page)
+        for page, reply in zip(pages, self._search_pages(items, queries, pages, k), strict=True):
             hits = min(k, len(page))
-            answers = self._run(searching.search(self._pool, queries, len(page), hits))
-            reply = b"".join(reply for reply, _ in answers)
             positions, ranks = searching.read_hits(reply, len(queries), len(page), hits)
             best = merge(best, Ranking(positions + page.start, ranks), k)
             advance(len(queries) * page.stop // len(items) - len(queries) * page.start // len(items))
         return best
 
-    def _store(self, items: Items, page: range) -> None:
-        if self._resident != (items, page):
+    def _search_pages(self, items: Items, queries: Words, pages: Sequence[range], k: int) -> Iterator[bytes]:
+        def asking(page: range) -> Iterator[Job]:
+            return searching.search(self._pool, queries, len(page), min(k, len(page)))
+
+        if len(pages) > 1 and len(queries) * k <= searching.HITS_A_JOB:
+            # Waiting for each page would cost a round trip. A search could be repeated after a later page has
+            # been stored, so it goes in one job with its own.
             self._resident = None
-            list(self._run(searching.store(self._pool, items, page)))
-            self._resident = items, page
+            jobs = (chain(searching.store(self._pool, items, page), asking(page)) for page in pages)
+            yield from (reply for reply, _ in self._run(Job.joined(self._pool, parts) for parts in jobs))
+            return
+        for page in pages:
+            if self._resident != (items, page):
+                self._resident = None
+                list(self._run(searching.store(self._pool, items, page)))
+                self._resident = items, page
+            yield b"".join(reply for reply, _ in self._run(asking(page)))
 
     def _announce(self, items: Items, queries: Words, pages: Sequence[range], k: int) -> None:
         if not (baud := self._link.pipe.baud) or not len(queries):

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from thinwire.driver import procedures
 from thinwire.driver.associative import Willshaw
 from thinwire.driver.backend import Advance, Backend, Stats
-from thinwire.driver.batches import as_batch
+from thinwire.driver.batches import as_batch, blamed
 from thinwire.driver.chunks import Chunks
 from thinwire.golden.checks import one_of, whole
 from thinwire.golden.codes import packed
@@ -21,7 +21,7 @@ from thinwire.golden.decoding.decoder import DEFAULT_WORK, Decoded, decode
 from thinwire.golden.decoding.vocabulary import Vocabulary
 from thinwire.golden.encodings.plan import Plan
 from thinwire.golden.encodings.schemes import DEFAULT_SCHEME, SCHEMES, plans
-from thinwire.golden.errors import InputError, TargetError
+from thinwire.golden.errors import Error, InputError, TargetError, ThinningError
 from thinwire.golden.memories.items import Items
 from thinwire.golden.memories.scoring import Ranking
 from thinwire.golden.structures import as_structure
@@ -141,7 +141,16 @@ class Device:
         """The vector of each structure in a list: call syntax, a `Structure`, or tuples, lists and dicts."""
         planner = SCHEMES[one_of("scheme", scheme, SCHEMES)]
         batch, single = as_batch(structures)
-        vectors = self.evaluate(batch, lambda plan, item: planner(plan, as_structure(item)))
+
+        def plan_item(plan: Plan, item: Any) -> int:
+            return planner(plan, as_structure(item))
+
+        try:
+            vectors = self.evaluate(batch, plan_item)
+        except (InputError, ThinningError) as error:
+            if len(batch) == 1 and not getattr(batch[0], "id", None):
+                raise
+            raise self._first_failure(batch, plan_item) or error from None
         return vectors[0] if single else vectors
 
     def decode(self, vectors: Bits, symbols: Iterable[str], *, work: int = DEFAULT_WORK) -> Any:
@@ -201,6 +210,14 @@ class Device:
         return self._backend.info()
 
     def close(self) -> None:
+        """Let go of the target. `stats` keeps its last values."""
+        try:
+            with suppress(TargetError):  # Work that is done must not fail for the sake of its statistics.
+                self._final_stats = self.stats
+        finally:
+            self._release()
+
+    def _release(self) -> None:
         backend, self._open = self._open, None
         if backend is not None:
             backend.close()
@@ -209,13 +226,8 @@ class Device:
         return self
 
     def __exit__(self, kind: object, *_: object) -> None:
-        try:
-            # Keep the statistics for use after the block. Work that is done must not fail for their sake.
-            if kind is None:
-                with suppress(TargetError):
-                    self._final_stats = self.stats
-        finally:
-            self.close()
+        # After an error or Ctrl-C, do not wait for a board that may be gone.
+        (self.close if kind is None else self._release)()
 
     def __repr__(self) -> str:
         return f"<Device {self.target} for {self.space}>"
@@ -234,6 +246,20 @@ class Device:
                 words[done : done + len(results)] = self._backend.evaluate(plan, results, advance)
                 done += len(results)
         return Vectors(self.space, words)
+
+    def _first_failure(self, items: Sequence[Any], planner: Callable[[Plan, Any], int]) -> Error | None:
+        """The error of the first item that cannot be encoded, with its name. It is found by halving."""
+        low, high = 0, len(items)
+        while low < high:
+            middle = (low + high + 1) // 2
+            try:
+                self.evaluate(items[low:middle], planner)
+                low = middle
+            except (InputError, ThinningError) as error:
+                if middle - low == 1:
+                    return blamed(error, low, items[low])
+                high = middle
+        return None
 
     @contextmanager
     def _progress(self, total: int, work: str) -> Iterator[Advance]:

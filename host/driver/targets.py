@@ -2,6 +2,7 @@
 
 import os
 import re
+from pathlib import Path
 
 from thinwire.driver.backend import Backend
 from thinwire.driver.device import Device
@@ -41,6 +42,8 @@ def _open(target: str, space: Space, baud: int | None, waveform: str | os.PathLi
             f"unknown target {target!r}: choose golden, sim, sim:BOARD, a serial port such as /dev/ttyUSB1 "
             "or COM3, or a pyserial URL"
         )
+    if waveform is not None and not Path(waveform).resolve().parent.is_dir():
+        raise InputError(f"cannot write {waveform}: there is no such folder")
     if waveform is not None and kind != "sim":
         raise InputError(f"only a simulation can write a waveform, and {target} is none")
     if target == "golden":

@@ -100,6 +100,8 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, dict[str, Any]]
 def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once it is whole. If writing stops short, `path` is untouched."""
     final = Path(path).resolve()
+    if final.exists() and not final.is_file():
+        raise InputError(f"cannot write {path}: it is not a regular file")
     partial = final.with_name(f".{secrets.token_hex(8)}.partial")
     try:
         with open(partial, "xb") as file:

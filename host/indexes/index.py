@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from thinwire.driver.batches import as_batch, holds_vectors
+from thinwire.driver.batches import as_batch, as_vectors_or_batch
 from thinwire.golden.checks import whole
 from thinwire.golden.codes.vectors import Vectors
 from thinwire.golden.errors import InputError
@@ -64,11 +64,12 @@ class Index:
     def of(
         cls, device: "Device", items: Any, ids: Iterable[Any] | None, scheme: str, first: int = 0
     ) -> "Index":
-        if holds_vectors(items):
-            vectors = Vectors(device.space, device.vectors(items).rows)
+        items = as_vectors_or_batch(device.space, items)
+        if isinstance(items, Vectors):
+            vectors = Vectors(device.space, items.rows)
             names, nothing = _names(ids, [None] * len(vectors), first), [None] * len(vectors)
             return cls(device, Contents(vectors, scheme, "call", names, [*nothing], [*nothing]))
-        structures = [as_structure(item) for item in as_batch(items)[0]]
+        structures = [as_structure(item) for item in items]
         names = _names(ids, [structure.id for structure in structures], first)
         formats = {structure.format for structure in structures}
         contents = Contents(
@@ -91,7 +92,8 @@ class Index:
     def add(self, items: Any, *, ids: Iterable[Any] | None = None) -> None:
         """Append structures or vectors. Text is read in the index's format."""
         old = self._contents
-        items = self._device.vectors(items) if holds_vectors(items) else self._read(items)
+        items = as_vectors_or_batch(self._device.space, items)
+        items = items if isinstance(items, Vectors) else self._read(items)
         new = Index.of(self._device, items, ids, self.scheme, len(self))._contents
         self._contents = replace(
             old,
@@ -147,10 +149,9 @@ class Index:
         if threshold is not None and not (isinstance(threshold, Real) and -1 <= float(threshold) <= 1):
             raise InputError(f"a threshold is a score from -1 to 1, not {threshold!r:.40}")
         k = min(whole("k", k, 1), len(self))
-        if holds_vectors(queries):
-            vectors = self._device.vectors(queries)
-        else:
-            vectors = self._device.encode(self._read(queries), self.scheme)
+        vectors = as_vectors_or_batch(self._device.space, queries)
+        if not isinstance(vectors, Vectors):
+            vectors = self._device.encode(self._read(vectors), self.scheme)
         if not k or not len(vectors.rows):
             return [[] for _ in vectors.rows]
         positions, ranks = self._device.rank(self._items, vectors, k)

@@ -65,3 +65,12 @@ def test_atoms_are_like_ideal_random_ones(connect):
     assert overlaps.var() == pytest.approx(0.98, abs=0.02)
     assert overlaps.max() <= 10
     assert bits.sum(axis=0).var() == pytest.approx(9.9, rel=0.06)
+
+
+def test_an_index_cannot_reach_the_bits():
+    bits = np.eye(3, 100, dtype=bool)
+    vectors = tw.Vectors.of(tw.Space(100, 5), bits)
+    assert vectors == bits
+    for key in (0, 5), (..., slice(2)):
+        with pytest.raises(IndexError, match="picks vectors from the batch"):
+            vectors[key]

@@ -11,7 +11,7 @@ from thinwire.golden.machine.compiler import set_up
 from thinwire.golden.machine.isa import Opcode, Register, Status
 from thinwire.golden.machine.job import read_vectors
 from thinwire.golden.machine.pool import Pool
-from thinwire.golden.thinning.requests import ToOnes
+from thinwire.golden.thinning.requests import MODES, STOPS, ToOnes, request
 from thinwire.hdl.accelerator import Accelerator, Config
 from thinwire.link import Link
 from thinwire.sim.design import Design
@@ -68,21 +68,45 @@ def test_overlapping_thinnings_keep_their_order(n):
     design = Design.of(Accelerator(CONFIGS["wide, mirrored"], clock=1e8))
     with closing(Link(StreamPipe(design))) as link:
         pool = Pool(CONFIGS["wide, mirrored"].limits(1e8), n)
-        for _ in range(25):
-            job, vectors = set_up(pool, schedule), list(model.vectors(rng.random((slots, n)) < 0.5))
+        outcomes = set()
+        for _ in range(60):
+            job, vectors = (
+                set_up(pool, schedule),
+                list(
+                    model.vectors(
+                        rng.random((slots, n)) < rng.choice([0.2, 0.3, 1], (slots, 1), p=[0.5, 0.45, 0.05])
+                    )
+                ),
+            )
             for slot, vector in enumerate(vectors):
                 job.emit(Opcode.OPEN, slot=slot)
                 job.send(vector.words)
             asked = ToOnes("subtractive", 1, n // 8)
             for register in Register.TARGET, Register.MOST, Register.LEAST:
                 job.set(register, getattr(asked, register.name.lower().replace("target", "ones")))
-            for slot, source, label in rng.integers([0, 0, 1], slots, (5, 3)).tolist():
-                vectors[slot] = model.thin(vectors[source], label=label, ones=asked.ones)
+            failed = False
+            for slot, a, b, label, kind in rng.integers([0, 0, 0, 1, 0], slots, (5, 5)).tolist():
+                b = a if b == slot or kind < 2 else b
+                additive, by_count = kind % 2, kind > 3
+                options = {"mode": MODES[1 - additive], "stop": STOPS[by_count], "ones": asked.ones}
+                job.set(Register.MOST, request(space, **options).most)
                 offset = schedule.run(label, 1).offset - schedule.margin
-                job.emit(Opcode.THIN, slot=slot, a=source, b=source, offset=offset, wide=1 - label % 2)
+                flags = {"wide": 1 - label % 2, "additive": additive, "by_count": by_count}
+                job.emit(Opcode.THIN, slot=slot, a=a, b=b, offset=offset, **flags)
+                try:
+                    context = None if a == b else vectors[b]
+                    vectors[slot] = model.thin(vectors[a], label=label, context=context, **options)
+                except tw.ThinningError:
+                    failed = True
             for slot in range(slots):
                 job.get(slot)
             (replies,) = link.exchange([job.programs])
-            assert {reply[-1] for reply in replies} == {Status.OK}
+            assert {reply[-1] for reply in replies} - {Status.OK} == (
+                {Status.CANNOT_THIN} if failed else set()
+            )
+            outcomes.add(failed)
+            if failed:
+                continue
             found = read_vectors(pool, b"".join(reply[:-1] for reply in replies), slots)
             assert tw.Vectors(space, found) == model.vectors(vectors)
+    assert outcomes == {False, True}

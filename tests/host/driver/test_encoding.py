@@ -109,3 +109,12 @@ def test_similarity_is_the_correlation_of_the_bits():
     )
     assert tw.similarity(x, x).tolist() == [1] * 5
     assert tw.similarity([np.zeros(999), np.ones(999)], np.zeros(999)).tolist() == [1, 0]
+
+
+def test_an_error_names_its_item(connect, target):
+    device = connect(target)
+    with pytest.raises(tw.ParseError, match="item 3, line 1, column"):
+        device.encode(["a", "b", "c", "g(b", "h("])
+    wide = tw.parse(f"{{{', '.join(map(str, range(1000)))}}}").with_source(id="wide.txt#2")
+    with pytest.raises(tw.ThinningError, match=r"wide\.txt#2: no number of shifts"):
+        device.encode(["f(a)", wide, "f(b)"], "nested")

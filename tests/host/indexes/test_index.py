@@ -127,3 +127,18 @@ def test_a_pickle_is_never_opened(connect, tmp_path):
     assert zipfile.is_zipfile(path)
     with pytest.raises(tw.InputError, match="allow_pickle"):
         connect("golden").load(path)
+
+
+def test_vectors_are_never_taken_for_structures(connect):
+    device = connect("golden")
+    vectors = device.encode(TEXTS[1:])
+    plain = np.asarray(vectors).astype(int).tolist()
+    for items in iter(vectors), dict(enumerate(vectors)).values(), tuple(vectors), plain:
+        assert device.index(items).vectors == vectors
+    for query in plain[2], [plain[2]], iter([vectors[2]]):
+        assert [(hit.position, hit.score) for hit in device.index(vectors).search(query, 1)[0]] == [(2, 1)]
+
+
+def test_only_a_regular_file_is_replaced(connect, tmp_path):
+    with pytest.raises(tw.InputError, match="not a regular file"):
+        connect("golden").index(TEXTS).save(tmp_path)
