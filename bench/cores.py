@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 import thinwire as tw
 from bench.harness import baseline, plots, survival, timing
+from bench.harness.peers import rolled
 from bench.harness.routing import FASTEST, route
 from bench.harness.sections import DOCS, table
 from bench.harness.streaming import interpreted
@@ -101,13 +102,7 @@ def _peers() -> list[dict[str, Any]]:
     bits = np.asarray(z)
     batch = dev.vectors([_vector(seed) for seed in range(16)])
 
-    def rolled(shifts: list[int]) -> Any:
-        shifted = np.zeros_like(bits)
-        for shift in shifts:
-            shifted |= np.roll(bits, -shift)
-        return bits & ~shifted
-
-    if not np.array_equal(rolled(SPACE.shifts(1, K)), dev.thin(z, label=1, k=K)):
+    if not np.array_equal(rolled(bits, SPACE.shifts(1, K)), dev.thin(z, label=1, k=K)):
         raise RuntimeError("np.roll and the golden model do different work")
     model = BSDCModel(dimension=N, sparsity=0.01, binding_mode="cdt", seed=0)
     components = [model.random(seed=seed) for seed in range(2)]
@@ -115,7 +110,7 @@ def _peers() -> list[dict[str, Any]]:
 
     work: list[tuple[str, int | None, int, Callable[[], object]]] = []
     for k in KS:
-        work.append(("np.roll", k, N, partial(rolled, SPACE.shifts(1, k))))
+        work.append(("np.roll", k, N, partial(rolled, bits, SPACE.shifts(1, k))))
         work.append(("golden model", k, N * len(batch), partial(dev.thin, batch, label=1, k=k)))
     work += [
         ("HoloVec", None, N, partial(model.context_dependent_thinning, components)),

@@ -25,6 +25,14 @@ def path_in(folder: Path, board: Board) -> Path:
     return folder / f"thinwire{board.part.bitstream_suffix}"
 
 
+def sources(board: Board) -> dict[str, str]:
+    """The design and its pin constraints, from Amaranth. Its own scripts would call a retired Gowin tool."""
+    files = board.platform().prepare(Top(board), emit_src=False).files
+    return {
+        name: text for name, text in files.items() if Path(name).suffix in (".il", ".pcf", ".lpf", ".cst")
+    }
+
+
 def build(
     board: Board, folder: Path, *, starting: Callable[[str], object] = lambda step: None
 ) -> flow.Report:
@@ -44,10 +52,8 @@ def build(
     with lock:
         bitstream.unlink(missing_ok=True)
         starting("elaboration")
-        # Amaranth supplies the design and its pin constraints. Its scripts would call a retired Gowin tool.
-        for name, text in board.platform().prepare(Top(board), emit_src=False).files.items():
-            if Path(name).suffix in (".il", ".pcf", ".lpf", ".cst"):
-                (folder / name).write_text(text, encoding="utf-8")
+        for name, text in sources(board).items():
+            (folder / name).write_text(text, encoding="utf-8")
         starting("synthesis")
         run = flow.Run(part, folder, pins=True)
         run.synthesize(board.synthesis_options)

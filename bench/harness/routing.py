@@ -8,8 +8,9 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from thinwire.boards import flow, tools
-from thinwire.boards.parts import PARTS
+from thinwire.boards import bitstream, flow, tools
+from thinwire.boards.board import Board
+from thinwire.boards.parts import PARTS, Part
 from thinwire.cli.core_options import SYNTHESIS
 
 FASTEST = 250e6
@@ -20,16 +21,32 @@ def route(
     build: Callable[[], Any], part: str = "ecp5-85f", *, frequency: float = FASTEST, seed: int = 1
 ) -> dict[str, Any]:
     """The report on what `build` makes, as a dictionary. Its `folder` holds the netlist and the logs."""
-    chip = PARTS[part]
-    programs = [tools.override(tool) or version(f"yowasp-{tool}") for tool in ("yosys", chip.nextpnr)]
-    synthesis = SYNTHESIS.get(chip.synthesis, "")
-    options = (chip.synthesis, synthesis, chip.place_options(pins=False), frequency, seed)
-    key = hashlib.sha256(repr((flow.in_harness(build()), programs, options)).encode()).hexdigest()
+    synthesis = SYNTHESIS.get(PARTS[part].synthesis, "")
+    return _remembered(
+        flow.in_harness(build()),
+        PARTS[part],
+        (synthesis, frequency, seed),
+        lambda folder: flow.measure(
+            build(), part, frequency=frequency, seed=seed, folder=folder, synthesis_options=synthesis
+        ),
+    )
+
+
+def built(board: Board) -> dict[str, Any]:
+    """The report on a board's bitstream."""
+    options = board.synthesis_options, board.frequency, board.seed
+    design = repr(sorted(bitstream.sources(board).items()))
+    return _remembered(design, board.part, options, lambda folder: bitstream.build(board, folder))
+
+
+def _remembered(
+    design: str, part: Part, options: tuple[str, float, int], run: Callable[[Path], flow.Report]
+) -> dict[str, Any]:
+    programs = [tools.override(tool) or version(f"yowasp-{tool}") for tool in ("yosys", part.nextpnr)]
+    commands = part.synthesis_script(options[0]), part.place_options(pins=False)
+    key = hashlib.sha256(repr((design, programs, commands, options)).encode()).hexdigest()
     folder = Path("build", "bench", key[:16])
     saved = folder / "result.json"
     if not saved.exists():
-        report = flow.measure(
-            build(), part, frequency=frequency, seed=seed, folder=folder, synthesis_options=synthesis
-        )
-        saved.write_text(json.dumps(asdict(report)), encoding="utf-8")
+        saved.write_text(json.dumps(asdict(run(folder))), encoding="utf-8")
     return dict(json.loads(saved.read_bytes()))

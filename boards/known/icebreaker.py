@@ -9,7 +9,15 @@ from thinwire.hdl.accelerator.config import Config
 BOARD = Board(
     platform=ICEBreakerPlatform,
     config=Config(
-        name="icebreaker", max_n=16_352, width=32, words=32_768, lane=8, mirrored=False, items=96, serial=True
+        name="icebreaker",
+        max_n=16_352,
+        width=32,
+        words=32_768,
+        lane=8,
+        mirrored=False,
+        items=96,
+        buffer=8192,
+        serial=True,
     ),
     ram=Spram,
     clock=30e6,

@@ -11,8 +11,16 @@ BOARD = replace(
     ulx3s_85f.BOARD,
     platform=ULX3S_12F_Platform,
     config=Config(
-        name="ulx3s-12f", max_n=32_768, width=64, words=6144, lane=8, mirrored=False, items=32, serial=True
+        name="ulx3s-12f",
+        max_n=32_768,
+        width=64,
+        words=6144,
+        lane=8,
+        mirrored=False,
+        items=32,
+        buffer=8192,
+        serial=True,
     ),
-    clock=75e6,
+    clock=70e6,
     seed=1,
 )
