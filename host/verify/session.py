@@ -87,8 +87,9 @@ def verify(
             )
         stats = meter.stats()
         outcome.cycles = stats.cycles
-        if not stats.cycles or (clock and stats.cycles > stats.seconds * clock):
-            outcome.mismatch = Mismatch("*", "the cycle counter", f"it cannot have counted {stats.cycles:,}")
+        if not stats.cycles or (clock and (stats.cycles > stats.seconds * clock or stats.clock != clock)):
+            claim = f"it cannot have counted {stats.cycles:,} cycles at {stats.clock:,} Hz"
+            outcome.mismatch = Mismatch("*", "the chip's own statistics", claim)
     outcome.link_bytes, outcome.retries = link.bytes_sent + link.bytes_received, link.retries
     return outcome
 

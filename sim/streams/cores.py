@@ -93,6 +93,8 @@ class CoreCheck:
         if "last" in self._in and "user" not in self._in:
             pairs = list(zip(_packets(given, self._in), _packets(expected, self._out), strict=True))
             pairs = [pair for pair in pairs if len(pair[0]) == self._words or not self._plain]
+            # A core may treat odd and even packets differently, so each kind must come in every place.
+            rng.shuffle(pairs)
             given, expected = (
                 [word for packet in side for word in packet] for side in zip(*pairs, strict=True)
             )

@@ -1,5 +1,6 @@
 """What a case is, and what a family has to make its cases from."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from operator import methodcaller
@@ -72,7 +73,7 @@ class Ground:
 
     def spread(self, most: float) -> int:
         """A number from 1 to `most`, with every order of magnitude as likely as the next."""
-        return round(max(most, 1) ** self.rng.random())
+        return round(math.pow(max(most, 1), self.rng.random()))
 
     def at(self, places: Iterable[int]) -> Bits:
         """The vector with ones at those of `places` that lie within it."""

@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from thinwire.golden.thinning.choice import choose_k
 from thinwire.golden.thinning.requests import MAX_PASSES, MODES, STOPS, ToOnes
 from thinwire.verify.cases.ground import Call, Case, Ground, call
 
@@ -51,14 +52,28 @@ def chosen(g: Ground) -> Iterator[Case]:
 def limits(g: Ground) -> Iterator[Case]:
     """Where the procedure changes course: sparse enough, hopeless, and at its last pass."""
     n, m, full, empty = g.n, g.space.m, ~g.at([]), g.at([])
-    directed = [*_last_passes(g)]
+    directed = [*_last_passes(g), *_near_the_cap(g)]
     for mode, stop in product(MODES, STOPS):
         most = ToOnes(mode, 1, m).most if stop == "estimate" else m
-        operands = [(empty, None), (full, None), (g.vector(most), None), (g.vector(most + 1), None)]
-        operands += [(g.vector(3 * m), context) for context in (empty, full, g.vector(1), g.vector(n // 2))]
-        for z, context in operands:
-            directed.append(call("thin", z, mode=mode, stop=stop, context=context))
+        for z in empty, full, g.vector(most), g.vector(most + 1):
+            directed.append(call("thin", z, mode=mode, stop=stop))
+        for context in empty, full, g.vector(1), g.vector(n // 2):
+            directed.append(call("thin", g.vector(3 * m), mode=mode, stop=stop, context=context))
     yield from g.some(directed, 8)
+
+
+def _near_the_cap(g: Ground) -> Iterator[Case]:
+    """Targets for which the chosen K is at, or a little to either side of, the longest that the label has."""
+    ones = g.n // 2
+    for mode, label in product(MODES, (1, 2)) if g.thorough else ():
+        longest = g.space.schedule.longest(label)
+        context = g.n // (2 * longest + 1) + 1
+        targets = {choose_k(g.n, ones, context, t, mode == "additive"): t for t in range(1, ones)}
+        wanted = (longest + step for step in (-16, -8, -4, -2, -1, 0, 1, 2, 4, 8, 16))
+        for k in sorted({min((abs(k - near), k) for k in targets)[1] for near in wanted}):
+            yield call(
+                "thin", g.vector(ones), mode=mode, label=label, ones=targets[k], context=g.vector(context)
+            )
 
 
 def _last_passes(g: Ground) -> Iterator[Case]:

@@ -1,0 +1,1 @@
+"""Faults injected into a design by Yosys's `mutate`, to find out whether its checks would notice."""
