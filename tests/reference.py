@@ -4,7 +4,6 @@ from hashlib import blake2b
 
 import numpy as np
 
-from thinwire.golden.encodings.addresses import addresses
 from thinwire.golden.thinning.choice import choose_k
 
 
@@ -95,8 +94,40 @@ def nested(space, structure, node=0):
     return thin(space, z, label), label
 
 
+def addresses(tree):
+    """A hash of each node's path, for heads that are symbols. Twins go by the spelling of their subtrees."""
+
+    def hashed(data):
+        return blake2b(data, digest_size=16).digest()
+
+    def head(node):
+        name = tree.heads[node]
+        return "_" if name is None else f"{len(name)}:{name}"
+
+    def edge(role):
+        return f"={len(role)}:{role}" if isinstance(role, str) else f"@{role or 0};"
+
+    def below(node):
+        return [(role, child) for parent, role, child in tree.edges if parent == node]
+
+    def subtree(node):
+        if not below(node):
+            return head(node)
+        text = head(node) + "".join(sorted(edge(role) + subtree(child) for role, child in below(node)))
+        return "#" + hashed(text.encode()).hex()
+
+    def walk(node, above, step):
+        yield (here := hashed(above + step.encode()))
+        steps = []
+        for role, child in sorted(below(node), key=lambda pair: subtree(pair[1])):
+            steps.append(edge(role) + head(child))
+            yield from walk(child, here, f"{steps[-1]}{steps.count(steps[-1]) - 1}")
+
+    return list(walk(0, b"", f"{edge(None)}{head(0)}0"))
+
+
 def digest(space, structure):
-    """For heads that are symbols or vectors of m ones. Only the hash of a node's path is borrowed."""
+    """For heads that are symbols or vectors of m ones."""
     n, m, heads, edges = space.n, space.m, structure.heads, structure.edges
 
     def arguments(node):
@@ -105,15 +136,15 @@ def digest(space, structure):
     def aside(node):
         return node and arguments(node) and all(role is None for _, role, child in edges if child == node)
 
+    rooted = len(edges) < len(heads) and arguments(0) and not any(map(aside, range(len(heads))))
     symbols, links = {}, {}
     for node, head in enumerate(heads):
         if head is not None:
-            symbols[head] = max(symbols.get(head, 0), 20 if aside(node) else 30)
+            weight = 20 if aside(node) else 36 if rooted and node == 0 else 30
+            symbols[head] = max(symbols.get(head, 0), weight)
     for parent, role, child in edges:
-        link, slight = (
-            (heads[parent], role, heads[child]),
-            role is None or arguments(parent) == 1 or aside(parent),
-        )
+        link = heads[parent], role, heads[child]
+        slight = role is None or aside(parent) or (arguments(parent) == 1 and not (rooted and parent == 0))
         weight = 24 if link[0] is None and isinstance(role, str) else 6 if slight else 12
         links[link] = max(links.get(link, 0), weight)
     marks = addresses(structure) if len(edges) < len(heads) > len(set(heads)) else []

@@ -31,15 +31,17 @@ from thinwire.golden.thinning.requests import ByShifts
 class Weight(IntEnum):
     """The ones of a part, in thirtieths of m."""
 
+    ROOT = 36
+    """The top head of a tree with no asides. In other structures it is only where the writer began."""
     HEAD = 30
     ASIDE = 20
     """The head of a bracket that is only an unordered member, such as a relative clause."""
     FIELD = 24
     """A named role in a bracket with no head, whose fields are all that it says."""
     ARGUMENT = 12
-    """An edge that tells one argument from another."""
+    """An edge that tells one argument from another, or leads to an argument of a `ROOT`."""
     SLIGHT = 6
-    """An edge to an only argument or to an unordered member, or one from an aside."""
+    """Any other edge to an only argument, one to an unordered member, or one from an aside."""
 
     def ones(self, full: int) -> int:
         return max(1, full * self // Weight.HEAD)
@@ -71,15 +73,16 @@ def plan_digest(plan: Plan, structure: Structure) -> int:
     return plan.superpose(list(shifts), list(shifts.values()))
 
 
-def plan_chunk(plan: Plan, link: Link, ones: int) -> int:
+def plan_chunk(plan: Plan, link: Link, ones: int, *, orphan: bool = False) -> int:
     """An edge's chunk, before its shift into place. Half of the parent's atom thins it, and adds no one.
 
-    So a filler in the same role under another head still shares most of the chunk.
+    So a filler in the same role under another head still shares most of the chunk. An `orphan` lacks the
+    parent's thinning, so it holds every one that the chunk could have under any parent.
     """
     space, (parent, role, child) = plan.space, link
     m, half, shift = space.m, max(1, space.m // 2), places(space)
     z = plan.superpose([plan.symbol(child, m), plan.role(role)], [0, shift.role])
-    context = plan.superpose([z, plan.symbol(parent, half)], [0, shift.parent])
+    context = z if orphan else plan.superpose([z, plan.symbol(parent, half)], [0, shift.parent])
     # The components' sizes are known, so K needs no counting, and is the same for all like chunks.
     z_ones = _union(space.n, m, _ones(child, m))
     return plan.add(_thinning(space, z_ones, _union(space.n, z_ones, _ones(parent, half)), ones), z, context)
@@ -115,13 +118,15 @@ def _weigh(structure: Structure) -> tuple[dict[Head, Weight], dict[Link, Weight]
     asides = set(arguments) - {0} - {child for _, role, child in structure.edges if role is not None}
     heads = {structure.heads[node]: Weight.ASIDE for node in asides}
     heads.update((head, Weight.HEAD) for node, head in enumerate(structure.heads) if node not in asides)
+    if rooted := structure.is_tree and not asides and arguments[0] > 0:
+        heads[structure.heads[0]] = Weight.ROOT
     heads.pop(None, None)
     links: dict[Link, Weight] = {}
     for parent, role, child in structure.edges:
         link = structure.heads[parent], role, structure.heads[child]
         if link[0] is None and isinstance(role, str):
             links[link] = Weight.FIELD
-        elif role is None or arguments[parent] == 1 or parent in asides:
+        elif role is None or parent in asides or (arguments[parent] == 1 and (parent or not rooted)):
             links.setdefault(link, Weight.SLIGHT)
         else:
             links[link] = Weight.ARGUMENT

@@ -19,13 +19,16 @@ CASES = [
     "f(x, r=y, r=z)",
     f"wide({', '.join(f'x{i}' for i in range(140))})",
 ]
+TWINS = "f{g(a), g(b), g(a), g, g(c, h(a))}"
 
 
 @pytest.mark.parametrize("scheme", RULES)
 @pytest.mark.parametrize("space", [{}, {"n": 2051, "m": 30, "seed": 7}], ids=["default", "small"])
 def test_encodings_follow_their_rule(connect, target, scheme, space):
     device, rng = connect(target, **space), random.Random(0)
-    structures = [tw.parse(text) for text in [*CASES, *(reference.random_tree(rng, 3) for _ in range(12))]]
+    structures = [
+        tw.parse(text) for text in [*CASES, TWINS, *(reference.random_tree(rng, 3) for _ in range(12))]
+    ]
     found = [reference.places(vector) for vector in device.encode(structures, scheme)]
     assert found == [RULES[scheme](device.space, structure) for structure in structures]
 
@@ -68,7 +71,7 @@ def test_the_bits_are_pinned(connect, target):
         "additive": "1dd571b12be6108c",
         "figure 4B": "eda288b347674c9b",
         "nested": "1981704fa14cd1b0",
-        "digest": "bbb5f8e8968628cb",
+        "digest": "58c5446bd0ad039f",
     }
 
 
