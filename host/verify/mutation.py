@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from thinwire.golden.errors import TargetError, ToolError
+from thinwire.golden.errors import TargetError, ThinningError, ToolError
 from thinwire.hdl.accelerator import Accelerator, Config
 from thinwire.hdl.cores.catalogue import Choice, choose
 from thinwire.hdl.export.axi import AxiStream
@@ -61,8 +61,8 @@ def check_accelerator(design: Design, fault: int) -> str | None:
             link = Link(Tap(pipe, hang=HANG_CLOCKS / NOMINAL_CLOCK), nonce=0)
             link.pipe = pipe
             mismatch = verify(link, hang_clocks=HANG_CLOCKS).mismatch
-        except TargetError:
-            return "on connecting"
+        except (TargetError, ThinningError):
+            return "outside the cases"
     return mismatch.case if mismatch else None
 
 

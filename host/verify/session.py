@@ -69,9 +69,10 @@ def verify(
         model = WatchedModel(space, pool.items)
         try:
             if space not in chips:
+                meter.stats()  # A counter that has gone back adds an impossible amount.
                 chips[space] = Device("chip", space, Chip(link, space))
             difference = _run(case, chips[space], Device("golden", space, model), link)
-        except TargetError as error:
+        except (TargetError, ThinningError) as error:  # A faulty chip can give any status to anything.
             difference = str(error)
         if clock and link.retries and not difference:
             difference = "a frame was lost or damaged, on a line that has no noise"
