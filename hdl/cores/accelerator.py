@@ -1,3 +1,4 @@
+# amaranth: UnusedElaboratable=no
 """The whole accelerator as a core, sized by a few numbers."""
 
 from thinwire.golden.checks import whole
