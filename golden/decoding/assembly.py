@@ -39,10 +39,11 @@ class Assembly:
         return filter(None, chain.from_iterable(zip_longest(self._marked_trees(), self._plain_graphs())))
 
     def sure_links(self) -> list[Link]:
-        """The edges whose chunk or mark has ones that no other candidate, true or false, can account for."""
+        """The edges whose chunk or mark has ones that neither chance nor another edge can account for."""
         evidence, nodes = self._evidence, self._nodes
-        cover = evidence.cover([*evidence.links.values(), *nodes.values()])
-        links = evidence.sure(evidence.links, cover)
+        cover = evidence.cover(self._needed.values())
+        links = evidence.bound(evidence.sure(self._needed, cover), cover)
+        cover = evidence.cover([*self._needed.values(), *nodes.values()])
         heads = {address(*node): node.head for node in nodes}
         links += [
             (heads[node.above], node.role, node.head) for node in evidence.sure(nodes, cover) if node.above

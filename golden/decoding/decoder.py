@@ -43,8 +43,7 @@ def decode(target: Target, vector: Vectors, vocabulary: Vocabulary, work: int) -
             if exact or sure:
                 symbols = frozenset(head for head in structure.heads if isinstance(head, str))
                 return Decoded(structure, exact, True, symbols, tuple(structure.links))
-    # A search that was cut short has not met the true edges that a false one lives on.
-    links = assembly.sure_links() if assembly else []
+    links = (assembly or Assembly(evidence)).sure_links()
     return Decoded(_parts(evidence.symbols, links), False, False, frozenset(evidence.symbols), tuple(links))
 
 

@@ -1,6 +1,6 @@
 """Finds the heads that a digest holds, and then the edges among them."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import islice
 from typing import TypeVar
@@ -9,7 +9,7 @@ import numpy as np
 
 from thinwire.golden.codes.packed import Counts
 from thinwire.golden.codes.vectors import Vectors
-from thinwire.golden.decoding.probes import LIKELY, SURE, Part, Probes, surprise
+from thinwire.golden.decoding.probes import LIKELY, SURE, Part, Probes, contrast, surprise
 from thinwire.golden.decoding.vocabulary import Vocabulary
 from thinwire.golden.encodings.digest import Weight, places, plan_chunk
 from thinwire.golden.encodings.plan import Plan
@@ -20,7 +20,7 @@ Key = TypeVar("Key")
 _MOST_LOSS = 0.25
 """Beyond this, too many false edges would pass. A budgeted digest looks like one that has lost ones."""
 _GUESSES, _ROUNDS_OF_GUESSES = 3, 3
-_SURE_PART = 12
+_SURE_PART = 14
 """The surprise that makes an edge or a mark sure. Far fewer are weighed than a vocabulary has symbols."""
 
 
@@ -33,6 +33,7 @@ class Evidence:
         """Those that are sure."""
         self.heads: list[Head] = [None]
         self.links: dict[Link, Part] = {}
+        self._ones: dict[Link, int] = {}
         self._atoms: list[Part] = []
         self._tried: set[tuple[Head, Role]] = set()
         self._find_heads()
@@ -112,6 +113,7 @@ class Evidence:
             ones = weight.ones(self.probes.space.m)
             found = self.probes.contained(links, partial(_placed_chunk, ones=ones), ones)
             self.links.update(found)
+            self._ones.update(dict.fromkeys(found, ones))
             links = [link for link in found if weight is Weight.SLIGHT or link[0] is None]
         return len(self.links) > before
 
@@ -140,11 +142,28 @@ class Evidence:
             key for key in own if surprise(own[key], own[key] + parts[key].missing, density) >= _SURE_PART
         ]
 
+    def bound(self, links: Sequence[Link], cover: Counts) -> list[Link]:
+        """Those of a cover's edges whose parent is sure.
+
+        A false edge can live on a true one of the same role and child that was never found. The ones that
+        its parent should have thinned away are then as common in the vector as those that it should keep.
+        """
+        orphans = self.probes.parts(
+            links, lambda plan, link: _placed_chunk(plan, link, self._ones[link], orphan=True)
+        )
+
+        def is_bound(part: Part, orphan: Part) -> bool:
+            spared = np.count_nonzero(cover[orphan.present] == 0)
+            thinned = int(spared), orphan.missing - part.missing
+            return contrast((alone(part, cover), part.missing), thinned) >= _SURE_PART
+
+        return [link for link in links if is_bound(self.links[link], orphans[link])]
+
 
 def alone(part: Part, cover: Counts) -> int:
     """The ones of a part that nothing else in the cover has."""
     return int(np.count_nonzero(cover[part.present] == 1))
 
 
-def _placed_chunk(plan: Plan, link: Link, ones: int) -> int:
-    return plan.superpose([plan_chunk(plan, link, ones)], [places(plan.space).chunk])
+def _placed_chunk(plan: Plan, link: Link, ones: int, *, orphan: bool = False) -> int:
+    return plan.superpose([plan_chunk(plan, link, ones, orphan=orphan)], [places(plan.space).chunk])

@@ -1,7 +1,7 @@
 """The questions that decoding puts to a target about one vector, and how far to believe the answers."""
 
 from collections.abc import Callable, Sequence
-from math import log, sqrt
+from math import comb, log, sqrt
 from typing import NamedTuple, Protocol, TypeVar
 
 import numpy as np
@@ -49,6 +49,16 @@ def surprise(present: int, of: int, density: float) -> float:
         return 0
     absent, density = of - present, max(density, 1e-9)
     return present * log(present / of / density) + (absent and absent * log(absent / of / (1 - density)))
+
+
+def contrast(inside: tuple[int, int], outside: tuple[int, int]) -> float:
+    """-ln of the chance that the inside gets so many of the ones of two sets of places: Fisher's exact test.
+
+    Each set is given as its numbers of ones and of zeros.
+    """
+    size, ones, zeros = sum(inside), inside[0] + outside[0], inside[1] + outside[1]
+    ways = sum(comb(ones, size - lacking) * comb(zeros, lacking) for lacking in range(inside[1] + 1))
+    return log(comb(ones + zeros, size)) - log(ways)
 
 
 class Probes:
