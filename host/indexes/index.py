@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from thinwire.driver.device import Device
 
 DEFAULT_K = 5
+_WORTH_PARSING = 200
+"""Looking for more symbols than this in an item's text takes longer than parsing it."""
 
 
 @dataclass(frozen=True)
@@ -110,12 +112,12 @@ class Index:
         spellings = [spelling for spelling in self._contents.structures if spelling is not None]
         if len(spellings) < len(self):
             return []
-
-        def occurs(symbol: str) -> bool:
-            quoted = quote(symbol)
-            return any(quoted in spelling and symbol in parse(spelling).symbols for spelling in spellings)
-
-        return sorted(symbol for symbol in set(symbols) if not occurs(symbol))
+        unseen = {symbol: quote(symbol) for symbol in symbols}
+        for spelling in spellings:
+            if len(unseen) > _WORTH_PARSING or any(quoted in spelling for quoted in unseen.values()):
+                for symbol in parse(spelling).symbols:
+                    unseen.pop(symbol, None)
+        return sorted(unseen)
 
     def _read(self, items: Any) -> list[Any]:
         format = self._contents.format

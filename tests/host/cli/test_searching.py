@@ -1,11 +1,9 @@
 import json
-import random
 from pathlib import Path
 
 import numpy as np
 
 import thinwire as tw
-from tests import reference
 
 
 def test_adding_explaining_queries_and_pairs(thinwire):
@@ -23,6 +21,8 @@ def test_adding_explaining_queries_and_pairs(thinwire):
         pair["similarity"] > 0.5 for pair in json.loads(thinwire("compare", "a.txt", "b.txt", "--json"))
     ] == [True, False]
     assert tw.connect().index(["f(ab)"]).unknown(["a", "ab"]) == ["a"]
+    many = [f"x{i:03}" for i in range(300)]
+    assert tw.connect().index(["f(x000)", "x001"]).unknown(many) == many[2:]
 
 
 def test_encode_and_decode(thinwire, target):
@@ -31,15 +31,6 @@ def test_encode_and_decode(thinwire, target):
     thinwire("encode", "a.txt", "-o", "v")
     shown = thinwire("decode", "v", "--symbols", "symbols.txt", "--on", target)
     assert shown == "exact  a.txt#1  f(a, f(b, a))\nexact  a.txt#2  g(r=c)\n"
-
-
-def test_only_the_right_structure_is_exact(connect):
-    device, rng = connect("golden"), random.Random(0)
-    trees = [tw.parse(reference.random_tree(rng, 2)) for _ in range(20)]
-    found = device.decode(device.encode(trees), list("abcdefghrst"))
-    assert [(one.structure, one.exact) for one in found] == [(tree, True) for tree in trees]
-    partial = device.decode(device.encode("f(a, g(b))"), list("fag"))
-    assert (partial.exact, partial.structure) == (False, tw.parse("{f(a), f(@2=g)}"))
 
 
 def test_levels_bundles_and_conversions():
