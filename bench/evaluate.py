@@ -9,9 +9,13 @@ from typing import Any
 import numpy as np
 
 import thinwire as tw
+from thinwire.golden.structures import MAX_SIZE
 
 Structures = list[tw.Structure]
 Rows = Iterator[tuple[str, float, float]]
+
+SIZES = {f"{low}-{high}": (low, high) for low, high in [(1, 10), (11, 20), (21, 50), (51, 100)]}
+SIZES |= {"over 100": (101, MAX_SIZE), "all": (1, MAX_SIZE)}
 
 
 def bag(x: tw.Structure, y: tw.Structure) -> float:
@@ -106,11 +110,11 @@ def decoding(name: str, trees: Structures, sample: int) -> None:
     vectors = device.encode(trees)
     damaged = vectors & (np.random.default_rng(0).random(vectors.shape) >= 0.05)
     rows = list(zip(trees, device.decode(vectors, symbols), device.decode(damaged, symbols), strict=True))
-    for low, high in (1, 10), (11, 20), (21, 50), (51, 100), (101, 999), (1, 999):
+    for size, (low, high) in SIZES.items():
         if some := [row for row in rows if low <= len(row[0].heads) <= high]:
             true = sum(len({*tree.links} & {*worn.links}) for tree, _, worn in some)
             print(
-                f"| {name} | {low}-{high} | {len(some)} | {np.mean([row[1].exact for row in some]):.1%}",
+                f"| {name} | {size} | {len(some)} | {np.mean([row[1].exact for row in some]):.1%}",
                 sum(one.whole and one.structure != tree for tree, *both in some for one in both),
                 f"{np.mean([row[2].whole for row in some]):.1%}",
                 f"{true / max(1, sum(len(row[0].links) for row in some)):.1%}",
@@ -119,12 +123,12 @@ def decoding(name: str, trees: Structures, sample: int) -> None:
             )
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--sample", type=int, default=500, help="queries and decodings for each set")
-    args = parser.parse_args()
+    args = parser.parse_args(arguments)
     bamboo = args.data / "bamboo"
     pairs = {
         name: [tw.read(bamboo / f"{name}_{side}.amr") for side in ("src", "tgt")]
@@ -159,7 +163,7 @@ def main() -> None:
         + "|"
     )
     for name in "slog", "sumo", "gum":
-        decoding(name, sets[name], args.sample // (20 if name == "gum" else 1))
+        decoding(name, sets[name], max(1, args.sample // (10 if name == "gum" else 1)))
 
 
 if __name__ == "__main__":
