@@ -84,7 +84,7 @@ def _table_of_k(lab: Lab, title: str, mode: Mode, paper: Mapping[float, tuple[fl
     checks = [
         at_most("the equation gives K (largest difference)", "18 values", np.abs(formula - k).max(), 0.06),
         at_most(
-            "so does the chip's fixed-point routine (largest relative difference)",
+            "so does the golden model of the chip's fixed-point routine (largest relative difference)",
             "18 values",
             np.abs(fixed / k - 1).max(),
             0.04,
@@ -97,6 +97,7 @@ def _table_of_k(lab: Lab, title: str, mode: Mode, paper: Mapping[float, tuple[fl
     columns = ["p", "S", "K (paper)", "K (equation)", "K (fixed point)"]
     return Result(
         title,
+        "The host works out the columns of K. "
         f"The target thins S atoms of density p with the paper's K, rounded. The mean of {runs} runs may "
         "miss p by 12%, for that rounding and the ones that coincide, and by three standard errors.",
         [
