@@ -61,5 +61,7 @@ def _symbols(args: argparse.Namespace) -> set[str]:
             symbols.add(line.strip())
             with suppress(InputError):
                 symbols |= parse(line).symbols
+        if not symbols:
+            raise InputError(f"{path} holds no symbols")
         return symbols
     return symbols.union(*(structure.symbols for structure in read_files([path], args)))

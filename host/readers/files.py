@@ -4,14 +4,15 @@ import os
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from thinwire.golden.errors import InputError
 from thinwire.golden.structures import ParseError, Structure
 from thinwire.readers import tables
-from thinwire.readers.entries import Entry, Request
-from thinwire.readers.formats import BY_EXTENSION, FORMATS, format_name
+from thinwire.readers.entries import Entry, Request, lines
+from thinwire.readers.formats import BY_EXTENSION, FORMATS, format_name, parse
 
 
 class ReadWarning(UserWarning):
@@ -131,6 +132,9 @@ def _entries(text: str, extension: str, format: str | None, request: Request) ->
         return name, tables.entries(text, request, expected=expected, cell=FORMATS[name].parse)
     if name is None:
         raise InputError(f"its extension names no format; use --format with one of {', '.join(FORMATS)}")
+    if format and ":" in format and FORMATS[name].separator and by_extension in (None, "call"):
+        # A table's own format knows its columns, so plain text needs no header: each line is a record.
+        return name, (Entry(offset, line, partial(parse, format=format)) for offset, line in lines(text))
     if (request.id is not None or request.ignore) and not FORMATS[name].fields:
         raise InputError(f"--id and --ignore are for tables and JSON, and this file is read as {name}")
     return name, FORMATS[name].entries(text, request)

@@ -25,12 +25,22 @@ def test_adding_explaining_queries_and_pairs(thinwire):
     assert tw.connect().index(["f(x000)", "x001"]).unknown(many) == many[2:]
 
 
+def test_each_line_of_text_is_a_query_for_records(thinwire):
+    Path("pets.csv").write_text("name,kind,colour\nTom,cat,grey\nRex,dog,brown\n")
+    Path("queries.txt").write_text("kind=dog\n\ncat,grey\nBo,dog,brown\n")
+    thinwire("index", "pets.csv", "--id", "name", "-o", "i")
+    found = json.loads(thinwire("search", "i", "--queries", "queries.txt", "--json"))
+    assert [one["hits"][0]["id"] for one in found] == ["Rex", "Tom", "Rex"]
+
+
 def test_encode_and_decode(thinwire, target):
     Path("a.txt").write_text("f(a, f(b, a))\ng(r=c)\n")
     Path("symbols.txt").write_bytes("\ufefff\r\ng\r\n\r\na\r\nb\r\nr\r\nc\r\n".encode())
     thinwire("encode", "a.txt", "-o", "v")
     shown = thinwire("decode", "v", "--symbols", "symbols.txt", "--on", target)
     assert shown == "exact  a.txt#1  f(a, f(b, a))\nexact  a.txt#2  g(r=c)\n"
+    Path("symbols.txt").write_text("\n")
+    assert "symbols.txt holds no symbols" in thinwire("decode", "v", "--symbols", "symbols.txt", fails=True)
 
 
 def test_levels_bundles_and_conversions():
