@@ -51,7 +51,11 @@ class Popcount(wiring.Component):
         m.submodules.counter = counter = self._counter()
         word, used = self.counted(self.i.payload.data), self.n - (self.words - 1) * self.width
         bits = Signal(self.width, reset_less=True)
-        m.d.sync += bits.eq(Cat(word[:used], word[used:] & (~framer.full).replicate(self.width - used)))
+        # The padding's mask is a wide net, so it has a register of its own, apart from the framer's `full`.
+        unpadded = Signal(init=self.words > 1)
+        with m.If(framer.step):
+            m.d.sync += unpadded.eq(~framer.nearly & (self.words > 1))
+        m.d.sync += bits.eq(Cat(word[:used], word[used:] & unpadded.replicate(self.width - used)))
         fault = delayed(m, framer.fault, counter.latency + 1, reset_less=True)
         has_room = outbox(
             m,

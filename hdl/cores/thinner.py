@@ -91,7 +91,8 @@ class Thinner(wiring.Component):
         """The words that the shifts reach, by distance, and a stage earlier their valid, last and fault."""
         width, room, turn = self.width, Signal(), Signal()
         framer = Framer(m, self.i, last_word=Const(self.words - 1), room=room, fill=True, enable=stall.moving)
-        word = stall.register(stall.select(stall.spread(framer.blank), Const(0, width), self.i.payload.data))
+        blank = stall.spread(framer.blank, reset=True)
+        word = stall.register(stall.select(blank, Const(0, width), self.i.payload.data))
         wanted = {0}.union(*(range(run.offset // width, -(-run.last // width) + 1) for run in self._runs))
         takes = [framer.step & ~turn, framer.step & turn] if self._twin else [framer.step]
         windows = [

@@ -28,7 +28,7 @@ SITUATIONS = (
     "a reset within a packet",
     "a packet of the wrong length",
 )
-PACKETS, RESET_CLOCKS = 16, 4
+PACKETS, RESET_CLOCKS = 16, 1
 _WORDS, _MOST_ROUNDS = 20_000, 40
 
 

@@ -43,9 +43,9 @@ class Stall:
             self._m.d.sync += later.eq(value)
         return later
 
-    def spread(self, flag: Value) -> list[Signal]:
-        """`flag` a stage later, once for each column."""
-        copies = [Signal(reset_less=True, name="flag") for _ in self._columns]
+    def spread(self, flag: Value, *, reset: bool = False) -> list[Signal]:
+        """`flag` a stage later, once for each column. With `reset`, a reset clears it."""
+        copies = [Signal(reset_less=not reset, name="flag") for _ in self._columns]
         for copy, moving in zip(copies, self._columns, strict=True):
             with self._m.If(moving):
                 self._m.d.sync += copy.eq(flag)

@@ -20,7 +20,7 @@ class Framer:
     `step` is high for each word of a vector, and `full` while the next such word completes one. `final` marks
     the step that ends a vector, and `fault` with it says that the packet had another length. The surplus of a
     long packet is taken and skipped. A short packet ends its vector early or, with `fill`, is followed by
-    steps without a word: `blank` is high on the clock before each.
+    steps without a word: `blank` is high on the clock before each. `nearly` marks the step before a full one.
 
     It drives `i.ready`. No step is taken from `i` unless `room` is high, and without `enable` nothing moves.
     """
@@ -32,9 +32,11 @@ class Framer:
             Signal(name=name) for name in ("step", "full", "final", "fault", "blank", "skipping")
         )
         last, full = i.payload.last, self.full
-        following = Signal(len(last_word) or 1, init=1)
+        # `following` restarts a step late, by `first`, which keeps `last` off the counter's path.
+        following = Signal(max(len(last_word), 2), reset_less=True)
         first, reached, taking = Signal(init=1), Signal(), Signal(init=1)
         pausing, filling = Signal(), Signal()
+        self.nearly = ~self.final & Mux(first, last_word == 1, following == last_word)
         taken = taking & room & i.valid
         m.d.comb += [
             i.ready.eq((taking & room | self.skipping) & enable),
@@ -46,8 +48,8 @@ class Framer:
         ]
         with m.If(enable):
             with m.If(self.step):
-                m.d.sync += [following.eq(Mux(self.final, 1, following + 1)), first.eq(self.final)]
-                m.d.sync += reached.eq(~self.final & (following == last_word))
+                m.d.sync += [following.eq(Mux(first, 2, following + 1)), first.eq(self.final)]
+                m.d.sync += reached.eq(self.nearly)
             with m.If(taken & full & ~last):
                 m.d.sync += [taking.eq(0), self.skipping.eq(1)]
             with m.If(self.skipping & i.valid & last | filling & full):

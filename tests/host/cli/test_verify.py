@@ -55,6 +55,10 @@ def test_the_wrong_example_fails_and_so_does_its_replay(verify):
     assert verify(*shlex.split(mismatch["replay"])[2:])[0] == 1
 
 
+def test_a_reset_while_a_short_packet_is_filled_does_not_blank_the_next_word(verify):
+    assert verify("thinner", "--n", "100", "--width", "16", "--shifts", "3,5,7,17,70")[0] == 0
+
+
 def test_our_own_popcount_meets_every_situation(verify):
     status, text = verify("popcount", "--n", "61", "--width", "16")
     assert status == 0 and "not hit" not in text
