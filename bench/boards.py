@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 import thinwire as tw
 from bench.harness import timing
-from bench.harness.engine import thinning_cycles
+from bench.harness.engine import VECTORS, thinning_cycles
 from bench.harness.peers import rolled
 from bench.harness.routing import built
 from bench.harness.sections import table
@@ -19,9 +19,10 @@ from thinwire.sim.targets import open_sim
 
 CASES = {
     "icebreaker": [(10_000, 34, 1), (10_000, 34, 2)],
-    "ulx3s-85f": [(100_000, k, label) for k, label in [(4, 1), (34, 1), (63, 1), (34, 2), (63, 2), (128, 2)]],
+    "ulx3s-85f": [(100_000, k, label) for k, label in [(4, 1), (34, 1), (63, 1), (63, 2), (128, 2)]],
 }
 """Each n, K and label."""
+BATCHES = 10
 
 
 def measure() -> dict[str, Any]:
@@ -37,7 +38,12 @@ def measure() -> dict[str, Any]:
         for n, k, label in CASES.get(name, []):
             with closing(Link(open_sim(name), nonce=0)) as link:
                 cycles = thinning_cycles(link, limits, n, k, label)
-            rates = {"gbit_s": n * limits.clock / cycles / 1e9, **_software(n, k, label)}
+                trimmed = thinning_cycles(link, limits, n, k, label, trim=True, batches=BATCHES)
+            rates = {
+                "gbit_s": n * limits.clock / cycles / 1e9,
+                "trimmed_gbit_s": n * limits.clock / trimmed / 1e9,
+                **_software(n, k, label),
+            }
             engines.append({"board": name, "n": n, "k": k, "label": label, "cycles": cycles, **rates})
     return {"boards": boards, "engines": engines, "machine": timing.machine()}
 
@@ -79,10 +85,21 @@ def report(results: dict[str, Any]) -> str:
         ),
     )
     engines = table(
-        ["Board", "n", "K", "Label", "Clocks a vector", "Gbit/s", "Times `np.roll`", "Times golden model"],
+        [
+            "Board",
+            "n",
+            "K",
+            "Label",
+            "Clocks a vector",
+            "Gbit/s",
+            "Times `np.roll`",
+            "Times golden model",
+            "Trimmed",
+        ],
         (
             [f"`{row['board']}`", *(row[key] for key in ("n", "k", "label", "cycles", "gbit_s"))]
             + [row["gbit_s"] / row[peer] for peer in ("roll_gbit_s", "golden_gbit_s")]
+            + [row["trimmed_gbit_s"]]
             for row in results["engines"]
         ),
     )
@@ -93,8 +110,9 @@ The whole accelerator, as `thinwire build` routes it. Items are those that the c
 {boards}
 
 The engine inside those bitstreams, simulated at the clock that each is built for. It thins vectors of 2%
-density from slot to slot, back to back. Fetching the instruction, choosing K, counting and any second pass
-are included. The peers make one pass with the same K, on one CPU core ({results["machine"]}).
+density from slot to slot, back to back. Fetching the instruction, choosing K and counting are included.
+The peers use the same K, on one CPU core ({results["machine"]}).
+"Trimmed" is Gbit/s over {BATCHES * VECTORS} vectors if those left too dense are thinned again, as by default.
 
 {engines}
 

@@ -54,9 +54,7 @@ def test_a_shared_node_is_computed_once():
     assert sum(map(len, compiled(ladder, slots=16))) < 60 * 30
 
 
-@pytest.mark.parametrize(
-    ("words", "overlay", "items"), [(100, False, 80), (40, True, 32), (18, True, 16)]
-)
+@pytest.mark.parametrize(("words", "overlay", "items"), [(100, False, 80), (40, True, 32), (18, True, 16)])
 def test_the_pool_keeps_items_clear_of_the_slots_where_it_can(words, overlay, items):
     found = Pool(isa.Limits(16, 16, 16, 1, words, 96, 1), 16)
     assert (found.items_overlay_slots, found.items) == (overlay, items)
