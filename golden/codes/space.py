@@ -6,12 +6,12 @@ from hashlib import blake2b
 from typing import TYPE_CHECKING
 
 from thinwire.golden.checks import whole
-from thinwire.golden.thinning.schedule import Schedule
+from thinwire.golden.thinning.schedule import MIN_N, Schedule
 
 if TYPE_CHECKING:
     from thinwire.golden.codes.vectors import Vectors
 
-MIN_N, MAX_N = 8, 1 << 24
+MAX_N = 1 << 24
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,8 @@ import numpy as np
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Words
 from thinwire.golden.thinning.choice import choose_k
-from thinwire.golden.thinning.requests import MAX_PASSES, ByShifts, Mode, Request, ToOnes, out_of_reach
-from thinwire.golden.thinning.schedule import Run, Schedule
+from thinwire.golden.thinning.requests import ByShifts, Mode, Request, ToOnes, out_of_reach
+from thinwire.golden.thinning.schedule import MAX_PASSES, Run, Schedule
 
 Key = TypeVar("Key", bound=Hashable)
 

@@ -14,9 +14,6 @@ MODES: tuple[Mode, ...] = ("additive", "subtractive")
 STOPS: tuple[Stop, ...] = ("estimate", "count")
 DEFAULT_MODE: Mode = "subtractive"
 
-MAX_PASSES = 15
-"""Thinning gives up after so many passes."""
-
 
 class ByShifts(NamedTuple):
     """One pass with exactly these shifts (Figure 4A), whatever it leaves."""

@@ -16,6 +16,9 @@ from thinwire.golden.errors import InputError
 STRIDES = (2, 16)
 """The strides of odd and of even labels."""
 MAX_MARGIN = 512
+MIN_N = 8
+MAX_PASSES = 15
+"""Thinning gives up after so many passes, each with the next label."""
 
 
 class Run(NamedTuple):

@@ -6,8 +6,8 @@ from amaranth import Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from thinwire.golden.codes.space import MIN_N
 from thinwire.golden.machine.isa import INFO_REPLY, Opcode, Register, Status
+from thinwire.golden.thinning.schedule import MIN_N
 from thinwire.hdl.accelerator.access import Access
 from thinwire.hdl.accelerator.config import Config
 from thinwire.hdl.accelerator.decoder import Decoder, fields

@@ -3,8 +3,8 @@
 from amaranth import Cat, Const, Module, Value
 from amaranth.lib import data
 
-from thinwire.golden.codes.space import MIN_N
 from thinwire.golden.machine.isa import Opcode, Register
+from thinwire.golden.thinning.schedule import MIN_N
 from thinwire.hdl.accelerator.config import Config
 from thinwire.hdl.accelerator.decoder import fields
 from thinwire.hdl.counting.delay import delayed

@@ -2,8 +2,8 @@
 """The whole accelerator as a core, sized by a few numbers."""
 
 from thinwire.golden.checks import whole
-from thinwire.golden.codes.space import MIN_N
 from thinwire.golden.machine import isa
+from thinwire.golden.thinning.schedule import MIN_N
 from thinwire.hdl.accelerator import Accelerator, Config
 
 

@@ -7,9 +7,9 @@ from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.golden.checks import whole
-from thinwire.golden.codes.space import MIN_N
 from thinwire.golden.machine import isa
 from thinwire.golden.machine.isa import Combine
+from thinwire.golden.thinning.schedule import MIN_N
 from thinwire.hdl.cores.parts.outbox import outbox
 from thinwire.hdl.cores.parts.schedule import JOB, Scheduler
 from thinwire.hdl.cores.parts.streams import Framer, words

@@ -12,7 +12,7 @@ import numpy as np
 
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Words
-from thinwire.golden.codes.space import MIN_N, Space
+from thinwire.golden.codes.space import Space
 from thinwire.golden.errors import ThinningError
 from thinwire.golden.machine.compiler import set_up
 from thinwire.golden.machine.frames import END, HELLO, VERSION, Frame, Status
@@ -22,6 +22,7 @@ from thinwire.golden.machine.pool import Pool
 from thinwire.golden.memories.items import Items
 from thinwire.golden.thinning.procedures import thin
 from thinwire.golden.thinning.requests import MODES, STOPS, ByShifts, request
+from thinwire.golden.thinning.schedule import MIN_N
 from thinwire.hdl.cores.accelerator import sized
 from thinwire.hdl.cores.counts import COUNT_BITS
 from thinwire.hdl.cores.parts.schedule import JOB

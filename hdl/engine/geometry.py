@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from amaranth.utils import ceil_log2
 
 from thinwire.golden.checks import whole
-from thinwire.golden.codes.space import MIN_N
 from thinwire.golden.errors import InputError
 from thinwire.golden.machine import isa
-from thinwire.golden.thinning.schedule import STRIDES
+from thinwire.golden.thinning.schedule import MIN_N, STRIDES
 
 MIN_SLOTS = 2
 

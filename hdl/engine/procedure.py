@@ -7,8 +7,7 @@ from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.golden.machine.isa import Combine
-from thinwire.golden.thinning.requests import MAX_PASSES
-from thinwire.golden.thinning.schedule import MAX_MARGIN, STRIDES
+from thinwire.golden.thinning.schedule import MAX_MARGIN, MAX_PASSES, STRIDES
 from thinwire.hdl.counting.delay import delayed
 from thinwire.hdl.engine.chooser import Chooser
 

@@ -10,9 +10,10 @@ import numpy as np
 
 from thinwire.driver.chip import Chip
 from thinwire.driver.device import Device
-from thinwire.golden.codes.space import MIN_N, Space
+from thinwire.golden.codes.space import Space
 from thinwire.golden.errors import InputError, TargetError, ThinningError
 from thinwire.golden.machine.pool import Pool
+from thinwire.golden.thinning.schedule import MIN_N
 from thinwire.link import Link
 from thinwire.sim.pipes import SimulatedPipe
 from thinwire.verify.cases import cases

@@ -23,8 +23,8 @@ from thinwire.golden.memories.items import Items
 from thinwire.golden.memories.scoring import Ranking
 from thinwire.golden.thinning.choice import choose_k
 from thinwire.golden.thinning.procedures import thin
-from thinwire.golden.thinning.requests import MAX_PASSES, ByShifts, Request, ToOnes
-from thinwire.golden.thinning.schedule import Run, Schedule
+from thinwire.golden.thinning.requests import ByShifts, Request, ToOnes
+from thinwire.golden.thinning.schedule import MAX_PASSES, Run, Schedule
 
 
 class Situation(Enum):

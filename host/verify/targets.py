@@ -2,8 +2,9 @@
 
 from thinwire.driver.chip import Chip
 from thinwire.driver.targets import connect
-from thinwire.golden.codes.space import MIN_N, Space
+from thinwire.golden.codes.space import Space
 from thinwire.golden.errors import InputError
+from thinwire.golden.thinning.schedule import MIN_N
 from thinwire.link import Link
 
 

@@ -21,4 +21,6 @@ def test_the_icebreaker_thins_in_three_clocks_a_word():
 def test_within_the_dilators_reach_k_costs_nothing():
     config = CONFIGS["wide, mirrored"]
     with closing(Link(StreamPipe(Design.of(Accelerator(config, clock=1e8))))) as link:
-        assert [thinning_cycles(link, config.limits(1e8), 1100, k) for k in (22, 64)] == pytest.approx([34.3, 34.275])
+        assert [thinning_cycles(link, config.limits(1e8), 1100, k) for k in (22, 64)] == pytest.approx(
+            [34.3, 34.275]
+        )

@@ -6,8 +6,7 @@ from amaranth import Cat, Module, Mux, Signal
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
-from thinwire.golden.codes.space import MIN_N
-from thinwire.golden.thinning.schedule import MAX_MARGIN, STRIDES, Schedule
+from thinwire.golden.thinning.schedule import MAX_MARGIN, MIN_N, STRIDES, Schedule
 from thinwire.hdl.engine.procedure import settings_layout
 
 JOB = data.StructLayout({"n": 24, "ones": 24, "k": 24, "label": 16, "additive": 1, "by_count": 1})

@@ -5,9 +5,10 @@ from zlib import crc32
 
 import numpy as np
 
-from thinwire.golden.codes.space import MIN_N, Space
+from thinwire.golden.codes.space import Space
 from thinwire.golden.machine.isa import Limits
 from thinwire.golden.machine.pool import Pool
+from thinwire.golden.thinning.schedule import MIN_N
 from thinwire.verify.cases import programs, searches, thinnings, vectors
 from thinwire.verify.cases.ground import Case, Ground
 

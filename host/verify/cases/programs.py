@@ -5,12 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 
 from thinwire.golden.codes import packed
-from thinwire.golden.codes.space import MIN_N
 from thinwire.golden.machine import isa
 from thinwire.golden.machine.compiler import set_up
 from thinwire.golden.machine.gaps import to_gaps
 from thinwire.golden.machine.isa import COUNT_REPLY, INSTRUCTIONS, Opcode, Register, Status
 from thinwire.golden.machine.job import PIECE_BITS
+from thinwire.golden.thinning.schedule import MIN_N
 from thinwire.verify.cases.ground import Case, Ground, Programs
 
 _OK, _INVALID = bytes([Status.OK]), bytes([Status.INVALID])

@@ -6,7 +6,8 @@ from itertools import product
 import numpy as np
 
 from thinwire.golden.thinning.choice import choose_k
-from thinwire.golden.thinning.requests import MAX_PASSES, MODES, STOPS, ToOnes
+from thinwire.golden.thinning.requests import MODES, STOPS, ToOnes
+from thinwire.golden.thinning.schedule import MAX_PASSES
 from thinwire.verify.cases.ground import Call, Case, Ground, call
 
 PAPER_K = (34, 346, 347)
