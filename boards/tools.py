@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 from platformdirs import user_cache_path
 
-from thinwire.golden.errors import ToolError
+from thinwire.golden.errors import ToolError, installing
 
 
 def cache_folder() -> Path:
@@ -27,7 +27,7 @@ def packaged(tool: str) -> tuple[str, ...]:
     scripts = entry_points(group="console_scripts")
     script = next((scripts[name] for name in (f"yowasp-{tool}", tool) if name in scripts.names), None)
     if script is None:
-        raise ToolError(f"{tool} is not installed: pip install 'thinwire[boards]'")
+        raise ToolError(f"{tool} is not installed: {installing('boards')}")
     code = f"import sys; from {script.module} import {script.attr} as main; sys.exit(main())"
     command = (sys.executable, "-P", "-c", code)
     if script.name != tool:

@@ -19,3 +19,8 @@ class TargetError(Error):
 
 class ToolError(Error):
     """A compiler, synthesis tool or programmer that is missing or has failed."""
+
+
+def installing(extra: str) -> str:
+    """How to get an extra. The package is not in any index, where its name may be someone else's."""
+    return f"run pip install '.[{extra}]' in thinwire's checkout"

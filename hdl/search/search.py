@@ -51,7 +51,7 @@ class Search(wiring.Component):
     """
 
     def __init__(
-        self, *, n: int, items: int, k: int = 5, width: int = 320, lane: int = 16, columns: int = 36
+        self, *, n: int, items: int, k: int = 5, width: int = 160, lane: int = 16, columns: int = 72
     ) -> None:
         for name, value, most in [
             ("n", n, 1 << 20),

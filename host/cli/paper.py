@@ -9,7 +9,7 @@ from tqdm import tqdm
 
 from thinwire.cli.options import add_target_options, open_target
 from thinwire.cli.output import add_json_option, report
-from thinwire.golden.errors import InputError
+from thinwire.golden.errors import InputError, installing
 from thinwire.paper.catalogue import EXPERIMENTS
 from thinwire.paper.lab import QUICK, Lab, Setting
 from thinwire.paper.report import can_plot, write_report, write_result
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> None:
             write_result(folder, name, results[name])
             write_report(folder, facts, results)
     if not can_plot():
-        print("thinwire: no plots were drawn; pip install 'thinwire[plots]' adds them", file=sys.stderr)
+        print(f"thinwire: no plots were drawn; to add them, {installing('plots')}", file=sys.stderr)
 
     lines = []
     for name, result in results.items():

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from thinwire.boards import tools
-from thinwire.golden.errors import ToolError
+from thinwire.golden.errors import ToolError, installing
 
 GLUE = Path(__file__).with_name("glue.cpp")
 SYSTEM_COMPILERS = ("c++", "g++", "clang++")
@@ -28,7 +28,7 @@ def find_compiler() -> list[str]:
             return [os.path.abspath(path)]
     if find_spec("ziglang"):
         return [sys.executable, "-P", "-m", "ziglang", "c++"]
-    raise ToolError("simulation needs a C++ compiler: install one, or pip install 'thinwire[compiler]'")
+    raise ToolError(f"simulation needs a C++ compiler: install one, or {installing('compiler')}")
 
 
 def link(folder: Path, *, optimise: bool) -> Path:

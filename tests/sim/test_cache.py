@@ -79,5 +79,5 @@ def test_the_choice_of_compiler(tmp_path, monkeypatch):
     monkeypatch.setattr(cxx, "find_spec", lambda name: True)
     assert cxx.find_compiler()[-2:] == ["ziglang", "c++"]
     monkeypatch.setattr(cxx, "find_spec", lambda name: None)
-    with pytest.raises(ToolError, match=r"thinwire\[compiler\]"):
+    with pytest.raises(ToolError, match=r"\.\[compiler\]"):
         cxx.find_compiler()
