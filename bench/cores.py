@@ -21,7 +21,7 @@ from thinwire.hdl.cores.traffic import Traffic
 
 N, K = baseline.N, 34
 SPACE = tw.Space(n=N, m=N // 100)
-THINNERS = [(2560, K), (512, 4), (512, K), (512, 346)]
+THINNERS = [(2560, K), (1280, K), (512, 4), (512, K), (512, 346)]
 """Each width and K."""
 KS = (1, 4, 16, K, 63, 128, 346)
 FLAGS = 4
