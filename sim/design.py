@@ -1,6 +1,7 @@
 """A design to simulate, as the text that Yosys reads."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -15,6 +16,7 @@ class Design:
 
     `prelude` holds Yosys commands to run before the text is read, such as one that loads a family's cell
     models. `notes` are numbers to keep with the compiled simulator, for those who find it in the cache.
+    `cxx_options` go to the C++ compiler.
     """
 
     text: str = field(repr=False)
@@ -23,6 +25,7 @@ class Design:
     clock: str = "clk"
     prelude: str = ""
     notes: dict[str, float] = field(default_factory=dict)
+    cxx_options: Sequence[str] = ()
 
     def __post_init__(self) -> None:
         if self.language not in ("rtlil", "verilog"):

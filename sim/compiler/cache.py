@@ -51,7 +51,7 @@ def compile_design(design: Design, *, waveform: bool) -> bytes:
     """The contents of a new simulator's library."""
     with TemporaryDirectory(prefix="thinwire-") as scratch:
         cxxrtl.translate(design, Path(scratch), waveform=waveform)
-        return cxx.link(Path(scratch), optimise=not waveform).read_bytes()
+        return cxx.link(Path(scratch), design.cxx_options, optimise=not waveform).read_bytes()
 
 
 def toolchain() -> list[object]:

@@ -4,8 +4,8 @@ import json
 import re
 from pathlib import Path
 
-from thinwire.boards import tools
 from thinwire.golden.errors import InputError
+from thinwire.sim import yosys
 from thinwire.sim.design import Design
 
 READERS = {"rtlil": ("read_rtlil", "design.il"), "verilog": ("read_verilog -sv", "design.v")}
@@ -36,8 +36,7 @@ def translate(design: Design, folder: Path, *, waveform: bool) -> None:
         f"write_cxxrtl -g{4 if waveform else 0} design.cpp",
     ]
     (folder / source).write_text(design.text, encoding="utf-8")
-    (folder / "design.ys").write_text("\n".join(script), encoding="utf-8")
-    tools.run("yosys", [*tools.packaged("yosys"), "-q", "design.ys"], folder)
+    yosys.run("\n".join(script), folder)
 
     code = (folder / "design.cpp").read_text(encoding="utf-8", errors="replace")
     ports = {unmangle(member): (way, int(width), member) for way, width, member in PORT.findall(code)}

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from thinwire.boards import tools
 from thinwire.golden.errors import ToolError
 from thinwire.hdl.netlist import to_rtlil
+from thinwire.sim import yosys
 from thinwire.sim.design import Design
 
 SELECT = "mutant"
@@ -31,6 +31,12 @@ read_rtlil original.il
 write_json original.json
 mutate -list {count} -seed {seed} -o faults.txt top/c:* {spared}
 """
+INJECT = """
+read_rtlil original.il
+{faults}
+setattr -unset init w:*; setundef -zero -init
+write_rtlil mutants.il
+"""
 TIE_RESET = "delete -input top/rst; cd top; connect -nounset -set rst 1'b0; cd"
 # The simulator has one clock, and a memory's other ports must be constants.
 _FIXED = ("CLK", "RD_CLK", "WR_CLK", "RD_EN", "RD_ARST", "RD_SRST")
@@ -45,11 +51,6 @@ class Mutants:
     design: Design
 
 
-def _yosys(folder: Path, name: str, script: str) -> None:
-    (folder / f"{name}.ys").write_text(script, encoding="utf-8")
-    tools.run(name, [*tools.packaged("yosys"), f"{name}.ys"], folder)
-
-
 def mutate(
     component: Any, folder: Path, *, count: int, seed: int, spared: str | None = None, resets: bool = True
 ) -> Mutants:
@@ -61,7 +62,7 @@ def mutate(
     (folder / "design.il").write_text(to_rtlil(component), encoding="utf-8")
     tie = "" if resets else TIE_RESET
     but = f"top/c:*{spared}* %d" if spared else ""
-    _yosys(folder, "prepare", PREPARE.format(tie=tie, count=2 * count + 20, seed=seed + 1, spared=but))
+    yosys.run(PREPARE.format(tie=tie, count=2 * count + 20, seed=seed + 1, spared=but), folder, "prepare")
     listed = (folder / "faults.txt").read_text(encoding="utf-8").splitlines()
     cells = json.loads((folder / "original.json").read_bytes())["modules"]["top"]["cells"]
     faults = [fault for fault in listed if _is_fault(fault, cells)][:count]
@@ -70,17 +71,7 @@ def mutate(
     chosen = [
         f"{fault} -ctrl {SELECT} {count.bit_length()} {number}" for number, fault in enumerate(faults, 1)
     ]
-    _yosys(
-        folder,
-        "inject",
-        "\n".join(
-            [
-                "read_rtlil original.il",
-                *chosen,
-                "setattr -unset init w:*; setundef -zero -init; write_rtlil mutants.il",
-            ]
-        ),
-    )
+    yosys.run(INJECT.format(faults="\n".join(chosen)), folder, "inject")
     return Mutants(folder, faults, Design((folder / "mutants.il").read_text(encoding="utf-8")))
 
 

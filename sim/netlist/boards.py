@@ -1,10 +1,7 @@
 """A board's whole bitstream as it leaves synthesis, on its UART pins."""
 
-import os
-import shlex
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from unittest.mock import patch
 
 from thinwire.boards import catalogue, flow, tools
 from thinwire.boards.board import Board
@@ -12,7 +9,7 @@ from thinwire.boards.gateware.reset import SETTLING_SECONDS
 from thinwire.boards.gateware.top import Top
 from thinwire.boards.parts.ice40 import Ice40
 from thinwire.golden.errors import InputError
-from thinwire.sim.compiler import cxx, sources
+from thinwire.sim.compiler import sources
 from thinwire.sim.design import Design
 from thinwire.sim.netlist import cells
 from thinwire.sim.pipes import UartPipe
@@ -42,8 +39,7 @@ def open_netlist(name: str, *, baud: int | None = None, waveform: Waveform = Non
         f"{platform.default_clk}_0__io": "clk",
         **{f"uart_{board.uart}__{pin}__io": pin for pin in ("rx", "tx")},
     }
-    with patch.dict(os.environ, CXX=shlex.join([*cxx.find_compiler(), *OPTIONS])):
-        pipe = UartPipe(Recipe(identity, lambda: _synthesize(board, design, pins)), waveform=waveform)
+    pipe = UartPipe(Recipe(identity, lambda: _synthesize(board, design, pins)), waveform=waveform)
     # The board comes out of reset by itself.
     pipe.simulation.tick(round(3 * SETTLING_SECONDS * board.frequency))
     return pipe
@@ -54,4 +50,5 @@ def _synthesize(board: Board, design: str, pins: dict[str, str]) -> Design:
         folder = Path(scratch)
         (folder / "top.il").write_text(design, encoding="utf-8")
         flow.Run(board.part, folder, pins=True).synthesize(board.synthesis_options)
-        return Design(cells.flatten(folder, pins), notes={"clock": board.frequency, "baud": board.baud})
+        notes: dict[str, float] = {"clock": board.frequency, "baud": board.baud}
+        return Design(cells.flatten(folder, pins), notes=notes, cxx_options=OPTIONS)

@@ -4,8 +4,8 @@ import re
 from importlib.resources import files
 from pathlib import Path
 
-from thinwire.boards import tools
 from thinwire.golden.errors import ToolError
+from thinwire.sim import yosys
 
 # The one cell that is replaced: the clock passes straight through, and is locked from the start.
 PLL = """
@@ -60,6 +60,5 @@ def flatten(folder: Path, ports: dict[str, str]) -> str:
     """The netlist top.json in `folder` as RTLIL, with these `ports` renamed. Each SPRAM starts as garbage."""
     renames = "; ".join(f"rename {old} {new}" for old, new in ports.items())
     (folder / "models.v").write_text(models(), encoding="utf-8")
-    (folder / "flat.ys").write_text(SCRIPT.format(renames=renames), encoding="utf-8")
-    tools.run("yosys", [*tools.packaged("yosys"), "flat.ys"], folder)
+    yosys.run(SCRIPT.format(renames=renames), folder)
     return (folder / "flat.il").read_text(encoding="utf-8")

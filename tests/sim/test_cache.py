@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -81,3 +82,10 @@ def test_the_choice_of_compiler(tmp_path, monkeypatch):
     monkeypatch.setattr(cxx, "find_spec", lambda name: None)
     with pytest.raises(ToolError, match=r"\.\[compiler\]"):
         cxx.find_compiler()
+
+
+def test_a_designs_options_reach_the_compiler(tmp_path):
+    (header := tmp_path / "a header.h").write_text("#error it was included\n")
+    design = replace(Design.of(Echo()), cxx_options=("-include", str(header), "-Wfatal-errors"))
+    with pytest.raises(ToolError, match="it was included"):
+        Simulation(design)
