@@ -5,6 +5,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
@@ -49,8 +50,10 @@ def read(
     to leave out. Columns are given by name, or by number from 1. A bad entry raises a `ParseError`, unless
     `skip_bad` is set: then one `SkippedWarning` says how many were left out.
     """
-    path = Path(path)
-    ignored = (ignore,) if isinstance(ignore, (str, int)) else tuple(ignore)
+    path = _as_path(path)
+    ignored = tuple(ignore) if isinstance(ignore, Iterable) and not isinstance(ignore, str) else (ignore,)
+    if not all(isinstance(name, (str, Integral)) for name in ignored):
+        raise InputError(f"ignore takes names or numbers, not {ignore!r:.40}")
     request = Request(column, id, header, ignored, separator)
     structures = []
     skipped = number = 0
@@ -90,7 +93,7 @@ def read(
 
 def read_all(paths: Iterable[str | os.PathLike[str]], **options: Any) -> list[Structure]:
     """Read several files with the options of `read`. Where files share an ID, theirs start with the path."""
-    files = [(Path(path), read(path, **options)) for path in paths]
+    files = [(path, read(path, **options)) for path in map(_as_path, paths)]
     uses = Counter(id for _, structures in files for id in {structure.id for structure in structures})
     together = []
     for path, structures in files:
@@ -101,6 +104,13 @@ def read_all(paths: Iterable[str | os.PathLike[str]], **options: Any) -> list[St
             ]
         together += structures
     return together
+
+
+def _as_path(path: object) -> Path:
+    name = os.fspath(path) if isinstance(path, os.PathLike) else path
+    if not isinstance(name, str) or "\0" in name:
+        raise InputError(f"read takes the path of a file, not {path!r:.40}")
+    return Path(name)
 
 
 def read_text(path: Path) -> str:
@@ -116,10 +126,9 @@ def read_text(path: Path) -> str:
 
 def _entries(text: str, extension: str, format: str | None, request: Request) -> tuple[str, Iterator[Entry]]:
     """The name of the format that the entries are in, and the entries."""
-    if request.separator is not None and (len(request.separator) != 1 or request.separator in '"\r\n'):
-        raise InputError(
-            f"a separator is one character, and not a quote or a line end: {request.separator!r}"
-        )
+    mark = request.separator
+    if mark is not None and (not isinstance(mark, str) or len(mark) != 1 or mark in '"\r\n'):
+        raise InputError(f"a separator is one character, and not a quote or a line end: {mark!r}")
     by_extension = BY_EXTENSION.get(extension)
     name = format_name(format) if format else by_extension
     if request.column is not None:
@@ -132,10 +141,15 @@ def _entries(text: str, extension: str, format: str | None, request: Request) ->
         return name, tables.entries(text, request, expected=expected, cell=FORMATS[name].parse)
     if name is None:
         raise InputError(f"its extension names no format; use --format with one of {', '.join(FORMATS)}")
-    if format and ":" in format and FORMATS[name].separator and by_extension in (None, "call"):
-        # A table's own format knows its columns, so plain text needs no header: each line is a record.
-        return name, (Entry(offset, line, partial(parse, format=format)) for offset, line in lines(text))
-    if (request.id is not None or request.ignore) and not FORMATS[name].fields:
+    chooses_fields = request.id is not None or request.ignore
+    if format and ":" in format:
+        as_query = partial(parse, format=format)
+        if FORMATS[name].separator and by_extension in (None, "call"):
+            # A table's own format knows its columns, so plain text needs no header: each line is a record.
+            return name, (Entry(offset, line, as_query) for offset, line in lines(text))
+        if not FORMATS[name].separator and not chooses_fields:
+            return name, (entry._replace(parse=as_query) for entry in FORMATS[name].entries(text, request))
+    if chooses_fields and not FORMATS[name].fields:
         raise InputError(f"--id and --ignore are for tables and JSON, and this file is read as {name}")
     return name, FORMATS[name].entries(text, request)
 

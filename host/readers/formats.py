@@ -44,6 +44,8 @@ BY_EXTENSION = {extension: name for name, format in FORMATS.items() for extensio
 
 def format_name(format: str) -> str:
     """The name in `FORMATS` for a name, an extension such as `kif`, or a structure's `format`."""
+    if not isinstance(format, str):
+        raise InputError(f"a format is a name, such as 'sexpr', not {format!r:.40}")
     name = format.partition(":")[0].lower()
     name = BY_EXTENSION.get("." + name.removeprefix("."), name)
     if name not in FORMATS:

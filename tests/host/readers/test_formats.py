@@ -9,7 +9,7 @@ import pytest
 from tests.golden.structures.samples import damaged
 from thinwire.golden.errors import InputError
 from thinwire.golden.structures import MAX_DEPTH, ParseError
-from thinwire.readers import FORMATS, SkippedWarning, parse, read_all
+from thinwire.readers import FORMATS, SkippedWarning, parse, read, read_all
 
 RECORDS = ["{a=é, b=1}", '{a="x, y"}']
 SAMPLES = {
@@ -117,6 +117,8 @@ def test_depth_limit(load, format, opening, leaf, closing):
     [
         ("a.xyz", "f(a)", {}, "use --format"),
         ("a.txt", "f(a)", {"format": "yaml"}, "no format 'yaml'"),
+        ("a.txt", "f(a)", {"format": 5}, "a format is a name"),
+        ("a.csv", "a,b\n1,2", {"separator": 5}, "one character"),
         ("a.txt", "\n", {}, "no structures"),
         ("a.txt", "f(", {"skip_bad": True}, "never closed"),
         ("a.txt", "a\nf(é)".encode("latin-1"), {}, "line 2, column 3: this is not UTF-8"),
@@ -133,6 +135,27 @@ def test_depth_limit(load, format, opening, leaf, closing):
 def test_refused_files(load, name, content, options, cause):
     with pytest.raises(InputError, match=f"{name}.*{cause}"):
         load(name, content, **options)
+
+
+@pytest.mark.parametrize("path", [None, 3, b"a.txt", ["a.txt"], "a\0.txt"])
+def test_what_is_no_path_is_refused(path):
+    with pytest.raises(InputError, match="the path of a file"):
+        read(path)
+    with pytest.raises(InputError, match="the path of a file"):
+        read_all([path])
+
+
+def test_options_of_the_wrong_type_are_refused(load):
+    with pytest.raises(InputError, match="names or numbers"):
+        load("a.csv", "a,b\n1,2", ignore=None)
+    with pytest.raises(InputError, match="a format is a name"):
+        parse("a", None)
+
+
+def test_a_file_of_queries_leaves_out_the_keys_that_its_format_does(load):
+    [item] = load("a.json", '{"n": 7, "label": "x", "a": "b"}', id="n", ignore="label")
+    queries = load("queries.txt", '[{"n": 8, "label": "y", "a": "b"}, {"a": "b"}]', format=item.format)
+    assert queries == [parse("{a=b}")] * 2
 
 
 def test_json_ids_and_ignored_keys_are_not_encoded(load):
