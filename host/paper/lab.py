@@ -76,13 +76,3 @@ class Lab(ExitStack):
             1 + self.rng("shifts", run).choice(self.setting.n - 1, k, replace=False)
         ).tolist()
         return ByShifts(mode, tuple(map(Run, shifts)))
-
-
-def formula_k(mode: Mode, density: float, kept: float) -> float:
-    """Equations 4.14 and 4.16: the K with which a context of this density keeps this share of the ones."""
-    return float(np.log(1 - kept if mode == "additive" else kept) / np.log(1 - density))
-
-
-def superposed(density: float, count: float) -> float:
-    """Equation 2.2: the density of the OR of so many independent vectors."""
-    return float(1 - (1 - density) ** count)

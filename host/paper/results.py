@@ -1,7 +1,7 @@
 """What an experiment gives: tables, plots, and checks against the paper."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, SupportsFloat
 
 import numpy as np
@@ -73,4 +73,4 @@ class Result:
     method: str
     tables: Sequence[Table]
     checks: Sequence[Check]
-    panels: Sequence[Panel] = field(default_factory=tuple)
+    panels: Sequence[Panel] = ()

@@ -11,7 +11,8 @@ from thinwire.paper.schemes.raam import RAAM
 from thinwire.paper.schemes.scheme import BITS, Scheme
 from thinwire.paper.schemes.thinning import CDT, ONES
 
-SCHEMES = (CDT, HRR, BSC, Tensor, RAAM)
+ALGEBRAS = (HRR, BSC, Tensor)
+SCHEMES = (CDT, *ALGEBRAS, RAAM)
 NAMES = [scheme.name for scheme in SCHEMES]
 STORAGE = Table("Storage of one code", ["scheme", "storage"], [[each.name, each.storage] for each in SCHEMES])
 METHOD = (
@@ -26,6 +27,6 @@ def schemes(
     device = lab.device(Space(BITS, ONES, lab.setting.seed))
     return [
         CDT(device, known, others),
-        *(algebra(lab.rng(algebra.name, run), known, others) for algebra in (HRR, BSC, Tensor)),
+        *(algebra(lab.rng(algebra.name, run), known, others) for algebra in ALGEBRAS),
         RAAM(lab.rng(RAAM.name, run), known, others, epochs=epochs),
     ]

@@ -1,6 +1,7 @@
 """Recovering structures as they get deeper, and under noise."""
 
 from collections.abc import Sequence
+from itertools import cycle
 
 import numpy as np
 
@@ -84,7 +85,7 @@ def recovery(lab: Lab) -> Result:
                 title,
                 axis,
                 "share recovered",
-                [Series(name, x, y[name], style) for name, style in zip(NAMES, STYLES, strict=False)],
+                [Series(name, x, y[name], style) for name, style in zip(NAMES, cycle(STYLES))],
             )
             for title, axis, x, y in parts
         ],

@@ -1,6 +1,7 @@
 """Tables 2 to 4 and Figure 1: the densities that superposition and thinning give."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -9,7 +10,8 @@ from thinwire.golden.encodings.plan import Plan
 from thinwire.golden.thinning import variants
 from thinwire.golden.thinning.choice import FRACTION, exact_k
 from thinwire.golden.thinning.requests import DEFAULT_MODE, Mode, ToOnes
-from thinwire.paper.lab import SPACINGS, Lab, formula_k, superposed
+from thinwire.paper.equations import formula_k, superposed
+from thinwire.paper.lab import SPACINGS, Lab
 from thinwire.paper.results import Cell, Check, Panel, Result, Series, Table, at_most
 
 TABLE_2 = {
@@ -122,7 +124,7 @@ def table_4(lab: Lab) -> Result:
         "ln S / S (largest difference)", "6 values", max(abs(row[1] - row[2]) for row in rows), 0.0006
     )
     table = Table("ln S / S", ["S", "paper", "computed"], rows)
-    return Result(result.title, result.method, [*result.tables, table], [*result.checks, check])
+    return replace(result, tables=[*result.tables, table], checks=[*result.checks, check])
 
 
 def figure_1(lab: Lab) -> Result:

@@ -10,7 +10,8 @@ from thinwire.golden.codes.vectors import Vectors
 from thinwire.golden.encodings.plan import Plan
 from thinwire.golden.thinning import variants
 from thinwire.golden.thinning.requests import MODES, ByShifts, ToOnes
-from thinwire.paper.lab import Lab, superposed
+from thinwire.paper.equations import permutive_ones
+from thinwire.paper.lab import Lab
 from thinwire.paper.results import Cell, Check, Result, Table
 
 PROCEDURES = ("direct", "permutive", *MODES)
@@ -187,7 +188,7 @@ def table_1(lab: Lab) -> Result:
     n, m = lab.setting.n, lab.setting.m
     tuned = {
         "direct": round(n * (m / n) ** (1 / 3)),
-        "permutive": round(n * superposed((m / n) ** 0.5, 1 / 3)),
+        "permutive": permutive_ones(n, m, 3),
     }
     trials = {
         name: [Trial(lab, name, ones) for ones in sorted({m, tuned.get(name, m)})] for name in PROCEDURES

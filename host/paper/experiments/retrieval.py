@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from thinwire.golden.codes.vectors import Vectors
 from thinwire.golden.structures import parse
 from thinwire.golden.thinning.requests import MODES
 from thinwire.paper.lab import Lab
@@ -25,8 +26,8 @@ def section_6(lab: Lab) -> Result:
     device, n, m, runs = lab.device(), lab.setting.n, lab.setting.m, lab.setting.few_runs
     alphabet = device.vectors([device.atoms([f"{x}{run}" for run in range(runs)]) for x in "abcdef"])
     a, b, c = alphabet[:3]
-    thinned = {mode: device.thin(a | b | c, mode=mode) for mode in MODES}
-    thinned |= {f"self-exclusive {mode}": device.thin_exclusive([a, b, c], mode=mode) for mode in MODES}  # type: ignore[misc]
+    thinned: dict[str, Vectors] = {mode: device.thin(a | b | c, mode=mode) for mode in MODES}
+    thinned |= {f"self-exclusive {mode}": device.thin_exclusive([a, b, c], mode=mode) for mode in MODES}
     rows: list[list[Cell]] = [["paper", ONES, *COMPONENTS, *OTHERS]]
     checks: list[Check] = []
     for name, vectors in thinned.items():
