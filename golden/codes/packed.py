@@ -14,6 +14,8 @@ Counts = NDArray[np.int64]
 WORD = np.dtype("<u8")
 
 _BATCH_BYTES = 1 << 20
+_AMOUNTS = [np.array(amount, WORD) for amount in range(65)]
+"""NumPy takes longer to convert a Python number than to shift one vector by it."""
 
 
 def size(bits: int) -> int:
@@ -60,6 +62,11 @@ def overlap(x: Words, y: Words) -> Counts:
     return counts
 
 
+def overlaps(queries: Words, items: Words) -> Counts:
+    """The ones that each query shares with each item, a query to a row."""
+    return np.stack([overlap(items, np.broadcast_to(query, items.shape)) for query in queries])
+
+
 def clear_padding(words: Words, n: int) -> Words:
     if n % 64:
         words[..., -1] &= (1 << n % 64) - 1
@@ -73,9 +80,9 @@ def unroll(words: Words, n: int, reach: int) -> Words:
     end = whole + head.shape[1]
     ring = np.zeros((len(words), end + 2), WORD)
     ring[:, : words.shape[1]] = words
-    ring[:, whole:end] |= head << part
+    ring[:, whole:end] |= head << _AMOUNTS[part]
     if part:
-        ring[:, whole + 1 : end + 1] |= head >> 64 - part
+        ring[:, whole + 1 : end + 1] |= head >> _AMOUNTS[64 - part]
     return ring
 
 
@@ -83,9 +90,10 @@ def window(ring: Words, start: int, n: int) -> Words:
     """`n` bits of each row from bit `start` on. The padding holds whatever came next."""
     whole, part = divmod(start, 64)
     end = whole + size(n)
-    bits: Words = ring[:, whole:end] >> np.uint64(part)
-    if part:
-        bits |= ring[:, whole + 1 : end + 1] << 64 - part
+    if not part:
+        return ring[:, whole:end]
+    bits: Words = ring[:, whole:end] >> _AMOUNTS[part]
+    bits |= ring[:, whole + 1 : end + 1] << _AMOUNTS[64 - part]
     return bits
 
 
@@ -97,24 +105,30 @@ def shift(words: Words, n: int, by: int) -> Words:
 def dilate(ring: Words, stride: int, length: int) -> Words:
     """The OR of the rows shifted by 0, stride, ... (length - 1) * stride, in log2(length) doublings.
 
-    The rows are shifted as one long vector, so the last (length - 1) * stride bits of each are spoilt.
+    The rows are shifted as one long vector, so the last (length - 1) * stride bits of each are spoilt, and
+    so is the final word.
     """
-    flat = ring.reshape(-1)
-    have = 1
-    while have < length:
-        more = min(have, length - have)
-        flat = _or_shifted(flat, more * stride)
-        have += more
+    flat = spare = ring.reshape(-1)
+    doublings = length.bit_length() - 1
+    rest = length - (1 << doublings)
+    # What doubling leaves over is covered by the smallest stage that can: its shift is often whole bytes.
+    needed = (rest - 1).bit_length()
+    for stage in range(doublings):
+        flat = _or_shifted(flat, flat, stride << stage)
+        spare = flat if stage < needed else spare
+    if rest:
+        flat = _or_shifted(flat, spare, (length - (1 << needed)) * stride)
     return flat.reshape(ring.shape)
 
 
-def _or_shifted(flat: Words, by: int) -> Words:
+def _or_shifted(x: Words, y: Words, by: int) -> Words:
+    result = np.empty_like(x)
     if by % 8 == 0:
-        data, result = flat.view(np.uint8), flat.copy()
-        result.view(np.uint8)[: -by // 8] |= data[by // 8 :]
+        skip = by // 8
+        np.bitwise_or(x.view(np.uint8)[:-skip], y.view(np.uint8)[skip:], out=result.view(np.uint8)[:-skip])
         return result
     whole, part = divmod(by, 64)
-    result = flat.copy()
-    result[: len(flat) - whole] |= flat[whole:] >> part
-    result[: -whole - 1] |= flat[whole + 1 :] << 64 - part
+    moved = np.right_shift(y[whole:-1], _AMOUNTS[part], out=result[: -whole - 1])
+    moved |= y[whole + 1 :] << _AMOUNTS[64 - part]
+    result |= x
     return result

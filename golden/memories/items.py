@@ -1,16 +1,20 @@
 """An item memory: stored vectors, searched by rank."""
 
+from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Counts, Words
 from thinwire.golden.memories.scoring import Ranking, best, weights
-from thinwire.golden.memories.transposed import Transposed
 
-_FEW = 2048
-"""Fewer items than this are quicker to scan as they are."""
+Kernel = Callable[[Words, Words], NDArray[np.integer]]
+"""Computes `packed.overlaps`."""
+
+_QUERIES = 32
+"""So many queries share one reading of the items."""
 
 
 def plain_weights(items: int) -> tuple[Counts, Counts]:
@@ -24,7 +28,6 @@ class Items:
     def __init__(self, n: int, words: Words, weights: tuple[Counts, Counts] | None = None) -> None:
         """Without `weights`, items rank by their similarity to the query."""
         self.n, self.words = n, words
-        self._searched = False
         if weights is not None:
             self.weights = weights
 
@@ -35,23 +38,16 @@ class Items:
     def weights(self) -> tuple[Counts, Counts]:
         return weights(self.n, packed.count(self.words))
 
-    def overlaps(self, query: Words) -> Counts:
-        """Transposing costs about ten plain scans, so it waits for a second query."""
-        again, self._searched = self._searched, True
-        if again and len(self) >= _FEW:
-            return self._transposed.overlaps(query)
-        return packed.overlap(self.words, np.broadcast_to(query, self.words.shape))
+    def overlaps(self, queries: Words, kernel: Kernel) -> NDArray[np.integer]:
+        return kernel(queries, self.words)
 
-    @cached_property
-    def _transposed(self) -> Transposed:
-        return Transposed(self.n, self.words)
-
-    def search(self, queries: Words, k: int) -> Ranking:
+    def search(self, queries: Words, k: int, kernel: Kernel = packed.overlaps) -> Ranking:
         """The best `k` items of each query, for `k` from 1 to the number of items."""
-        a, b = self.weights
+        (a, b), ones = self.weights, packed.count(queries)
         ranking = Ranking(*np.empty((2, len(queries), k), np.int64))
-        for row, query in enumerate(queries):
-            ranks = self.overlaps(query) * a - packed.count(query) * b
-            ranking.positions[row] = best(ranks, k)
-            ranking.ranks[row] = ranks[ranking.positions[row]]
+        for first in range(0, len(queries), _QUERIES):
+            for row, overlaps in enumerate(self.overlaps(queries[first : first + _QUERIES], kernel), first):
+                ranks = overlaps * a - ones[row] * b
+                ranking.positions[row] = best(ranks, k)
+                ranking.ranks[row] = ranks[ranking.positions[row]]
         return ranking

@@ -6,7 +6,7 @@ import numpy as np
 
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Counts, Words
-from thinwire.golden.memories.items import Items, plain_weights
+from thinwire.golden.memories.items import Items, Kernel, plain_weights
 
 
 class Synapses(Items):
@@ -37,10 +37,11 @@ class Synapses(Items):
             np.bitwise_or.reduce(self.patterns[holders], out=row)
         return rows
 
-    def overlaps(self, query: Words) -> Counts:
-        """W is symmetric, so the sum of the query's own few rows is the overlap with every row."""
-        active = np.flatnonzero(packed.unpack(query, self.n))
-        sums = np.zeros(self.n, np.int64)
-        for part in packed.batches(len(active), self.n // 8):
-            sums += packed.unpack(self.rows(active[part]), self.n).sum(axis=0, dtype=np.int32)
-        return sums[self.units]
+    def overlaps(self, queries: Words, kernel: Kernel) -> Counts:
+        """W is symmetric, so the sum of a query's own few rows is its overlap with every row."""
+        sums = np.zeros((len(queries), self.n), np.int64)
+        for total, query in zip(sums, queries, strict=True):
+            active = np.flatnonzero(packed.unpack(query, self.n))
+            for part in packed.batches(len(active), self.n // 8):
+                total += packed.unpack(self.rows(active[part]), self.n).sum(axis=0, dtype=np.int32)
+        return sums[:, self.units]

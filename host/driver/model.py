@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numkong
 import numpy as np
+from numpy.typing import NDArray
 
 from thinwire.driver.backend import Advance, Stats
 from thinwire.golden.codes import packed
@@ -17,8 +19,16 @@ from thinwire.golden.thinning.procedures import thin
 from thinwire.golden.thinning.requests import Request
 
 
+def overlaps(queries: Words, items: Words) -> NDArray[np.integer]:
+    """`packed.overlaps`, by NumKong's SIMD kernels."""
+    few, many = (np.ascontiguousarray(words).view(np.uint8) for words in (queries, items))
+    if len(queries) == 1:
+        return np.asarray(numkong.cdist(few, many, "dot", dtype="uint1")).astype(np.int64)
+    return np.asarray(numkong.dots_packed(many, numkong.dots_pack(few, dtype="uint1"))).T
+
+
 class Model:
-    """A `Backend` that computes in NumPy."""
+    """A `Backend` that computes on this processor."""
 
     def __init__(self, space: Space) -> None:
         self._space = space
@@ -41,7 +51,7 @@ class Model:
         return packed.overlap(x, y)
 
     def search(self, items: Items, queries: Words, k: int, advance: Advance) -> Ranking:
-        ranking = items.search(queries, k)
+        ranking = items.search(queries, k, overlaps)
         advance(len(queries))
         return ranking
 
