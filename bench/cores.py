@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 import thinwire as tw
 from bench.harness import baseline, plots, survival, timing
-from bench.harness.peers import rolled
+from bench.harness.peers import holovec_thinning, rolled
 from bench.harness.routing import FASTEST, route
 from bench.harness.sections import DOCS, table
 from bench.harness.streaming import interpreted
@@ -96,16 +96,12 @@ def _counter(name: str) -> list[dict[str, Any]]:
 
 
 def _peers() -> list[dict[str, Any]]:
-    from holovec.models.bsdc import BSDCModel
-
     dev, z = tw.connect("golden", SPACE), _vector(0)
     bits = np.asarray(z)
     batch = dev.vectors([_vector(seed) for seed in range(16)])
 
     if not np.array_equal(rolled(bits, SPACE.shifts(1, K)), dev.thin(z, label=1, k=K)):
         raise RuntimeError("np.roll and the golden model do different work")
-    model = BSDCModel(dimension=N, sparsity=0.01, binding_mode="cdt", seed=0)
-    components = [model.random(seed=seed) for seed in range(2)]
     x, y = np.random.default_rng(0).integers(1 << 63, size=(2, 256, 157), dtype=np.uint64)
 
     work: list[tuple[str, int | None, int, Callable[[], object]]] = []
@@ -113,7 +109,7 @@ def _peers() -> list[dict[str, Any]]:
         work.append(("np.roll", k, N, partial(rolled, bits, SPACE.shifts(1, k))))
         work.append(("golden model", k, N * len(batch), partial(dev.thin, batch, label=1, k=k)))
     work += [
-        ("HoloVec", None, N, partial(model.context_dependent_thinning, components)),
+        ("HoloVec", None, N, holovec_thinning(N)),
         ("overlap", None, 64 * x.size, lambda: np.bitwise_count(x & y).sum(axis=1, dtype=np.uint32)),
         ("popcount", None, 64 * x.size, lambda: np.bitwise_count(x).sum(axis=1, dtype=np.uint32)),
     ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bench.harness import survival, timing
+from bench.harness import peers, survival, timing
 from bench.harness.routing import FASTEST, route
 from bench.harness.sections import table
 from bench.harness.streaming import compiled
@@ -22,8 +22,6 @@ QUERIES = 200
 
 
 def measure() -> dict[str, Any]:
-    import faiss
-
     choice, rng = choose("search", **SHAPE), np.random.default_rng(0)
     n, k, width = (choice.parameters[name] for name in ("n", "k", "width"))
     items = Items(n, packed.pack(rng.random((SHAPE["items"], n)) < 0.06))
@@ -36,13 +34,10 @@ def measure() -> dict[str, Any]:
 
     routed = route(choice.build, frequency=AIM)
     survival.check(routed["folder"], inputs=width + USER.size, outputs=HIT.size // 2)
-    faiss.omp_set_num_threads(1)
-    index = faiss.IndexBinaryFlat(64 * items.words.shape[1])
-    index.add(items.words.view(np.uint8))
     rows = []
     for density, batch, start, end in zip(DENSITIES, batches, ends[:-1], ends[1:], strict=True):
-        cycles, queries = (end - start) / QUERIES, batch.view(np.uint8)
-        peer = QUERIES * len(items) / timing.seconds(lambda queries=queries: index.search(queries, k))
+        cycles = (end - start) / QUERIES
+        peer = QUERIES * len(items) / timing.seconds(peers.faiss_search(items.words, batch, k))
         rate = len(items) / cycles * min(routed["fmax"], FASTEST)
         rows.append({"density": density, "cycles": cycles, "comparisons_s": rate, "faiss_s": peer})
     area = {name: routed[name] for name in ("fmax", "luts", "flip_flops", "block_rams", "dsps")}
