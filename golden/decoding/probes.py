@@ -12,15 +12,12 @@ from thinwire.golden.codes.vectors import Vectors
 from thinwire.golden.encodings.plan import Plan
 from thinwire.golden.memories.items import Items
 from thinwire.golden.memories.scoring import Ranking
-from thinwire.golden.thinning.requests import ByShifts
-from thinwire.golden.thinning.schedule import Run
+from thinwire.golden.thinning.variants import AND_NOT
 
 Item = TypeVar("Item")
 
 LIKELY, SURE = 8, 20
 """Degrees of `surprise`. Chance reaches them at most once in 3,000 tries, and once in 500 million."""
-
-_WITHOUT = ByShifts("subtractive", (Run(0),))
 
 
 class Target(Protocol):
@@ -84,7 +81,7 @@ class Probes:
         items = items[: self.afford(len(items))]
         words, lost = self.vector.words, ones * self.loss
         lacking = self.target.evaluate(
-            items, lambda plan, item: plan.add(_WITHOUT, planner(plan, item), plan.given(words))
+            items, lambda plan, item: plan.add(AND_NOT, planner(plan, item), plan.given(words))
         )
         rows = np.flatnonzero(lacking.ones <= lost + 3.5 * sqrt(lost)).tolist()
         return self.parts([items[row] for row in rows], planner)

@@ -1,6 +1,6 @@
 """The jobs that store items on the chip and search them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from thinwire.golden.memories.scoring import Ranking
 MAX_HITS = 2048
 """The most hits to ask of one search, which bounds its reply."""
 HITS_A_JOB = 128
+_BITS_A_BYTE = 10
 
 
 def store(pool: Pool, items: Items, page: range) -> Iterator[Job]:
@@ -60,3 +61,15 @@ def link_bytes(n: int, vectors: Words) -> int:
     ones = packed.count(vectors)
     payload = np.minimum(ones + np.maximum(n / SKIP - ones / 3, 0), n / 8)
     return int(1.03 * payload.sum()) + 12 * len(vectors)
+
+
+def paging_seconds(
+    items: Items, queries: Words, pages: Sequence[range], k: int, *, a_page: float, baud: int
+) -> float:
+    """About how long a search takes over a UART, if a query takes `a_page` seconds to rank a full page."""
+    byte = _BITS_A_BYTE / baud
+    ranking = a_page * len(items) / len(pages[0])
+    hits = sum(min(k, len(page)) for page in pages) * HIT_REPLY.size * byte
+    # The queries travel while the chip ranks, but the chip waits while its hits do.
+    asking = max(len(pages) * link_bytes(items.n, queries) * byte, len(queries) * (ranking + hits))
+    return asking + link_bytes(items.n, items.words) * byte

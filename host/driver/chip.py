@@ -23,8 +23,8 @@ from thinwire.golden.machine.job import Job, malformed, read_records, read_vecto
 from thinwire.golden.machine.pool import Pool
 from thinwire.golden.memories.items import Items
 from thinwire.golden.memories.scoring import Ranking, merge
-from thinwire.golden.thinning.requests import ByShifts, Request, out_of_reach
-from thinwire.golden.thinning.schedule import Run
+from thinwire.golden.thinning.requests import Request, out_of_reach
+from thinwire.golden.thinning.variants import AND
 from thinwire.link import BoardReset, Link
 
 Arguments = ParamSpec("Arguments")
@@ -33,8 +33,6 @@ Answers = Iterator[tuple[bytes, int]]
 """The reply to each job that asked for something, and the number of records that it asked for."""
 
 _log = logging.getLogger("thinwire")
-_CONJUNCTION = ByShifts("additive", (Run(0),))
-_BITS_A_BYTE = 10
 
 
 def _again_after_reset(
@@ -64,15 +62,20 @@ class Chip:
     """A `Backend` that compiles each call to programs, and runs them over `link`."""
 
     def __init__(self, link: Link, space: Space) -> None:
-        self._link, self._space = link, space
+        self.link, self._space = link, space
         self._opened = link.pipe.now()
         self._cycles = 0
         self._meet()
 
+    @property
+    def limits(self) -> isa.Limits:
+        """What the chip last reported of its build."""
+        return self._pool.limits
+
     def _reconnect(self) -> None:
         # The hello hides the reset from later polls, so it must be remembered until the chip is known again.
         self._met = False
-        self._link.reconnect()
+        self.link.reconnect()
         self._meet()
 
     def _meet(self) -> None:
@@ -88,14 +91,14 @@ class Chip:
         self._met = True
 
     def _ask(self) -> dict[str, int]:
-        (replies,) = self._link.exchange([[isa.INSTRUCTIONS[Opcode.INFO].pack(opcode=Opcode.INFO)]])
+        (replies,) = self.link.exchange([[isa.INSTRUCTIONS[Opcode.INFO].pack(opcode=Opcode.INFO)]])
         if len(reply := _checked(replies)) != isa.INFO_REPLY.size:
             raise malformed()
         return isa.INFO_REPLY.unpack(reply)
 
     def _run(self, jobs: Iterable[Job]) -> Answers:
         sent, answered = tee(chain([set_up(self._pool, self._space.schedule)], jobs))
-        for replies in self._link.exchange(job.programs for job in sent):
+        for replies in self.link.exchange(job.programs for job in sent):
             reply, records = _checked(replies), next(answered).records
             if records:
                 yield reply, records
@@ -131,7 +134,7 @@ class Chip:
     @_again_after_reset
     def overlap(self, x: Words, y: Words) -> Counts:
         def conjunction(plan: Plan, row: int) -> int:
-            return plan.add(_CONJUNCTION, plan.given(x[row]), plan.given(y[row]))
+            return plan.add(AND, plan.given(x[row]), plan.given(y[row]))
 
         batches = plans(self._space, range(len(x)), conjunction)
         reply = b"".join(reply for batch in batches for reply, _ in self._run_plan(*batch, counts=True))
@@ -173,18 +176,15 @@ class Chip:
             yield b"".join(reply for reply, _ in self._run(asking(page)))
 
     def _announce(self, items: Items, queries: Words, pages: Sequence[range], k: int) -> None:
-        if not (baud := self._link.pipe.baud) or not len(queries):
+        if not (baud := self.link.pipe.baud) or not len(queries):
             return
-        n, size, byte = self._space.n, len(pages[0]), _BITS_A_BYTE / baud
+        size = len(pages[0])
         # How long a search takes depends on the build, so one is timed, on whatever the memory holds.
         typical = queries[np.argsort(packed.count(queries))[len(queries) // 2]]
         self._count_cycles()
         list(self._run(searching.search(self._pool, typical[None], size, min(k, size))))
-        ranking = self._count_cycles() / self._pool.limits.clock * len(items) / size
-        hits = sum(min(k, len(page)) for page in pages) * isa.HIT_REPLY.size * byte
-        # The queries travel while the chip ranks, but the chip waits while its hits do.
-        seconds = max(len(pages) * searching.link_bytes(n, queries) * byte, len(queries) * (ranking + hits))
-        seconds += searching.link_bytes(n, items.words) * byte
+        a_page = self._count_cycles() / self.limits.clock
+        seconds = searching.paging_seconds(items, queries, pages, k, a_page=a_page, baud=baud)
         _log.warning(
             "the index has %s items, searched %s at a time, which takes about %s s at %s baud",
             *(f"{len(items):,}", f"{size:,}", f"{float(f'{seconds:.2g}'):,.10g}", f"{baud:,}"),
@@ -200,27 +200,27 @@ class Chip:
     @_again_after_reset
     def stats(self) -> Stats:
         self._count_cycles()
-        link, seconds = self._link, self._link.pipe.now() - self._opened
-        clock = self._pool.limits.clock
+        link, seconds = self.link, self.link.pipe.now() - self._opened
+        clock = self.limits.clock
         return Stats(self._cycles, clock, link.bytes_sent, link.bytes_received, link.retries, seconds)
 
     def info(self) -> dict[str, Any]:
-        limits = self._pool.limits
+        limits = self.limits
         return {
             "build": self._build,
-            "protocol": self._link.version,
+            "protocol": self.link.version,
             "max_n": limits.max_n,
             "clock": limits.clock,
-            "baud": self._link.pipe.baud,
+            "baud": self.link.pipe.baud,
             "width": limits.width,
             "memory_bits": limits.width * limits.words * limits.copies,
-            "buffer_bytes": self._link.buffer,
+            "buffer_bytes": self.link.buffer,
             "slots": self._pool.slots,
             "items": self._pool.items,
         }
 
     def close(self) -> None:
-        self._link.close()
+        self.link.close()
 
 
 def _checked(replies: Sequence[bytes]) -> bytes:

@@ -32,10 +32,13 @@ def connect(
     space = Space() if space is None else space
     if not isinstance(target, str) or not isinstance(space, Space):
         raise InputError('connect takes a target, such as "golden" or "sim", and then a Space')
-    return Device(target, space, _open(target, space, baud, waveform), progress=progress)
+    return Device(target, space, open_backend(target, space, baud=baud, waveform=waveform), progress=progress)
 
 
-def _open(target: str, space: Space, baud: int | None, waveform: str | os.PathLike[str] | None) -> Backend:
+def open_backend(
+    target: str, space: Space, *, baud: int | None = None, waveform: str | os.PathLike[str] | None = None
+) -> Backend:
+    """What stands behind the device that `connect` gives."""
     kind, _, board = target.partition(":")
     if target != "golden" and kind != "sim" and not _PORT.fullmatch(target) and not os.path.exists(target):
         raise TargetError(

@@ -60,7 +60,7 @@ def verify(
     clock = link.pipe.simulation.clock if isinstance(link.pipe, SimulatedPipe) else None
     link.pipe = tap = Tap(link.pipe, hang=hang_clocks / clock if clock else HANG_SECONDS)
     meter = Chip(link, Space(MIN_N, 1))
-    outcome, limits, chips = Outcome(meter.info()["build"]), meter._pool.limits, {}
+    outcome, limits, chips = Outcome(meter.info()["build"]), meter.limits, {}
     for name, space, case in cases(limits, seed, quick=quick):
         if only and not any(fnmatchcase(name, pattern) for pattern in only):
             continue

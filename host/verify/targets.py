@@ -1,7 +1,7 @@
 """The link to a chip that is to be verified."""
 
 from thinwire.driver.chip import Chip
-from thinwire.driver.targets import connect
+from thinwire.driver.targets import open_backend
 from thinwire.golden.codes.space import Space
 from thinwire.golden.errors import InputError
 from thinwire.golden.thinning.schedule import MIN_N
@@ -19,7 +19,7 @@ def open_link(
         if kind != "sim" or not board:
             raise InputError(f"--netlist needs a simulated board, such as --on sim:icebreaker, not {target}")
         return Link(open_netlist(board, baud=baud, waveform=waveform))
-    chip = connect(target, Space(MIN_N, 1), baud=baud, waveform=waveform)._backend
+    chip = open_backend(target, Space(MIN_N, 1), baud=baud, waveform=waveform)
     if not isinstance(chip, Chip):
         raise InputError("the golden model would only agree with itself: verify sim, sim:BOARD or a port")
-    return chip._link
+    return chip.link
