@@ -4,12 +4,12 @@ from hashlib import shake_128
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from thinwire.golden.checks import whole
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.space import Space
-from thinwire.golden.codes.vectors import Vectors
+from thinwire.golden.codes.vectors import Vectors, stand_in_space
 from thinwire.golden.errors import InputError
 from thinwire.golden.structures.structure import check_unicode
 
@@ -20,19 +20,30 @@ def levels(space: Space, name: str, count: int) -> Vectors:
         raise InputError(f"levels takes a name and then a count, not {name!r:.40}")
     check_unicode(name)
     places, m = _shuffled(space, name.encode(), b"levels"), space.m
-    words = packed.zeros(whole("count (at most m + 1 levels differ)", count, 2, m + 1), space.n)
+    count = whole("count (at most m + 1 levels differ)", count, 2, m + 1)
+    words = packed.zeros(count, space.n)
     for level in range(count):
         start = level * m // (count - 1)
         words[level] = Vectors.from_indices(space, places[start : start + m]).words
     return Vectors(space, words)
 
 
-def bundle(vectors: Vectors | ArrayLike, ones: int | None = None) -> Vectors:
+def bundle(
+    vectors: Vectors | ArrayLike, ones: int | None = None, *, space: Space | None = None
+) -> Vectors | NDArray[np.bool_]:
     """One vector of the `ones` most frequent bits of a batch: by default, as many as its mean vector has.
 
     A bit that no vector has is never set. Ties are broken in an order that the space fixes.
+    Plain arrays with no `space` give an array of booleans, with the ties of seed 0.
     """
-    batch = Vectors.of(Vectors.space_of(vectors), vectors)
+    if not isinstance(space, Space | None):
+        raise InputError(f"space must be a Space, not {space!r:.40}")
+    if space := space or Vectors.space_of(vectors):
+        return _most_frequent(Vectors.of(space, vectors), ones)
+    return np.asarray(_most_frequent(Vectors.of(stand_in_space(vectors), vectors), ones))
+
+
+def _most_frequent(batch: Vectors, ones: int | None) -> Vectors:
     space, rows = batch.space, batch.rows
     if not len(rows):
         raise InputError("there are no vectors to bundle")

@@ -1,18 +1,20 @@
 """The public vector type."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from hashlib import blake2b
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from thinwire.golden.checks import whole
+from thinwire.golden.checks import listed, whole
 from thinwire.golden.codes import packed
 from thinwire.golden.codes.packed import Counts, Words
 from thinwire.golden.codes.space import Space
 from thinwire.golden.errors import InputError
 from thinwire.golden.structures import Leaf
+
+_RAGGED = "the vectors of a batch must all have the same shape"
 
 
 class Vectors(Leaf):
@@ -42,13 +44,13 @@ class Vectors(Leaf):
         if isinstance(bits, list | tuple) and not bits:
             return cls(space, packed.zeros(0, space.n))
         try:
-            if isinstance(bits, list | tuple) and any(isinstance(part, Vectors) for part in bits):
+            if isinstance(bits, list | tuple) and cls.space_of(bits):
                 return cls(space, np.stack([cls.of(space, part).words for part in bits]))
             array = np.asarray(bits)
         except InputError:
             raise
         except ValueError:
-            raise InputError("the vectors of a batch must all have the same shape") from None
+            raise InputError(_RAGGED) from None
         if array.dtype.kind not in "biuf" or not array.ndim:
             raise InputError(f"expected vectors or an array of 0 and 1, not {bits!r:.40}")
         if array.shape[-1] != space.n:
@@ -56,29 +58,33 @@ class Vectors(Leaf):
         return cls(space, _pack_checked(array))
 
     @staticmethod
-    def space_of(*operands: "Vectors | ArrayLike") -> Space:
-        """The space of the first vectors among them. Plain arrays belong to any space of their length."""
+    def space_of(*operands: Any) -> Space | None:
+        """The space of the first Vectors among them or in their lists. Plain arrays have none."""
         for operand in operands:
-            first = operand[0] if isinstance(operand, list | tuple) and operand else operand
-            if isinstance(first, Vectors):
-                return first.space
-        if not (n := (np.shape(operands[0]) or (0,))[-1]):
-            raise InputError(f"expected vectors or an array of 0 and 1, not {operands[0]!r:.40}")
-        return Space(n=n, m=1)
+            if isinstance(operand, Vectors):
+                return operand.space
+            if isinstance(operand, (list, tuple)) and (space := Vectors.space_of(*operand)):
+                return space
+        return None
 
     @classmethod
     def from_bytes(cls, space: Space, data: bytes) -> "Vectors":
         """The batch that `to_bytes` wrote."""
+        try:
+            flat = np.frombuffer(data, np.uint8)
+        except (TypeError, ValueError, BufferError):
+            raise InputError(f"expected the bytes of vectors, not {data!r:.40}") from None
         size = -(-space.n // 8)
-        if len(data) % size:
-            raise InputError(f"{len(data):,} bytes are no whole number of vectors of {size:,} bytes")
-        words = packed.from_bytes(np.frombuffer(data, np.uint8).reshape(-1, size), space.n)
+        if len(flat) % size:
+            raise InputError(f"{len(flat):,} bytes are no whole number of vectors of {size:,} bytes")
+        words = packed.from_bytes(flat.reshape(-1, size), space.n)
         return cls(space, packed.clear_padding(words, space.n))
 
     @classmethod
     def from_indices(cls, space: Space, indices: Any) -> "Vectors":
         """A vector from the places of its ones, or a batch from a list of such lists."""
-        if len(indices) and np.ndim(indices[0]):
+        indices = listed("the places of a vector's ones", indices)
+        if indices and isinstance(indices[0], Iterable) and getattr(indices[0], "ndim", 1):
             return cls.of(space, [cls.from_indices(space, row) for row in indices])
         bits = np.zeros(space.n, np.bool_)
         bits[[whole("the place of a one", place, 0, space.n - 1) for place in indices]] = True
@@ -187,6 +193,17 @@ class Vectors(Leaf):
         if self.words.ndim == 1:
             return f"<Vectors: one of {self.space.n} bits, with {self.ones} ones>"
         return f"<Vectors of shape {self.shape}>"
+
+
+def stand_in_space(bits: Any) -> Space:
+    """A space in which to compute on plain arrays. No device has it, so its vectors must not reach users."""
+    try:
+        shape = np.shape(bits)
+    except ValueError:
+        raise InputError(_RAGGED) from None
+    if not shape or not shape[-1]:
+        raise InputError(f"expected vectors or an array of 0 and 1, not {bits!r:.40}")
+    return Space(n=shape[-1], m=1)
 
 
 def _pack_checked(array: NDArray[Any]) -> Words:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from thinwire.golden.checks import one_of, whole
+from thinwire.golden.checks import listed, one_of, whole
 from thinwire.golden.codes.vectors import Vectors
 from thinwire.golden.encodings.plan import Plan
 from thinwire.golden.errors import InputError, TargetError
@@ -75,11 +75,7 @@ def thin_permuted(
 
 def _gathered(device: "Device", components: "Iterable[Bits]") -> Vectors:
     """The components along the first axis, each broadcast to the same batch."""
-    if not isinstance(components, Iterable) or (
-        isinstance(components, Vectors) and components.words.ndim < 2
-    ):
-        raise InputError("components must be a list of vectors, such as [a, b, c]")
-    parts = [device.vectors(part) for part in components]
+    parts = [device.vectors(part) for part in listed("components", components, ordered=False)]
     if not parts:
         raise InputError("there must be at least one component")
     widest = parts[0]

@@ -74,3 +74,36 @@ def test_an_index_cannot_reach_the_bits():
     for key in (0, 5), (..., slice(2)):
         with pytest.raises(IndexError, match="picks vectors from the batch"):
             vectors[key]
+
+
+def test_a_bundle_of_plain_arrays_can_be_used(connect):
+    device = connect("golden", seed=5)
+    atoms = device.atoms(["a", "b", "c"])
+    bits, expected = np.asarray(atoms), tw.bundle(atoms)
+    assert tw.bundle(bits, space=device.space) == tw.bundle([bits[0], *atoms[1:]]) == expected
+    assert tw.bundle([list(bits[:1]), [atoms[1]], [atoms[2]]]) == expected
+    assert tw.similarity([bits[0], atoms[1]], bits[:2]).tolist() == [1, 1]
+    plain = tw.bundle(bits, ones=1000)
+    assert plain.dtype == bool and np.array_equal(plain, bits.any(axis=0))
+    assert device.thin(plain) == device.thin(atoms[0] | atoms[1] | atoms[2])
+    for space, cause in (tw.Space(), "cannot be mixed"), (10_000, "must be a Space"):
+        with pytest.raises(tw.InputError, match=cause):
+            tw.bundle(atoms, space=space)
+
+
+def test_ragged_lists_are_refused():
+    ragged = [[0] * 100, [0] * 99]
+    for call in tw.bundle, lambda bits: tw.similarity(bits, bits):
+        with pytest.raises(tw.InputError, match="same shape"):
+            call(ragged)
+
+
+@pytest.mark.parametrize("bad", [{1, 2}, 5, [[1], 2], [1, [2]], [[1, [2]]], "12", None])
+def test_what_is_no_indices_or_bytes_is_refused(bad):
+    for convert in tw.Vectors.from_indices, tw.Vectors.from_bytes:
+        with pytest.raises(tw.InputError):
+            convert(tw.Space(100, 5), bad)
+
+
+def test_a_small_integer_type_counts_levels():
+    assert tw.Space().levels("x", np.int8(5)) == tw.Space().levels("x", 5)
