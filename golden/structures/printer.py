@@ -8,12 +8,18 @@ from collections.abc import Sequence
 from thinwire.golden.structures.parts import Edge, Head, Leaf
 
 _BARE = re.compile(r'(?![#@])[^][(){},="\s]+(?: [^][(){},="\s]+)*')
+_WORD = re.compile(r'[^][(){},=" ][^][(){},="]*+|"(?:[^"\\]++|\\.)*+"')
 
 
 def quote(symbol: str) -> str:
     """Spell one symbol, on one line, in quotes only where it needs them."""
     printable = symbol.isprintable()
     return symbol if printable and _BARE.fullmatch(symbol) else json.dumps(symbol, ensure_ascii=not printable)
+
+
+def words(spelling: str) -> list[str]:
+    """The symbols in what `spell` wrote, each as `quote` has it, with the labels, which no symbol equals."""
+    return _WORD.findall(spelling)
 
 
 def spell(heads: Sequence[Head], edges: Sequence[Edge]) -> str:

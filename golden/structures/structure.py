@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from operator import index
-from typing import Self
+from typing import Any, Self
 
 from thinwire.golden.errors import InputError
 from thinwire.golden.structures.canonical import fingerprint
@@ -69,6 +69,17 @@ class Structure:
         for name, value in ("id", id), ("text", text), ("format", format):
             if value is not None:
                 fields[name] = value
+        return other
+
+    def sharing(self, parts: dict[Any, Any]) -> Self:
+        """The same structure, made of the heads and edges in `parts`, which gains those that are new.
+
+        The structures of one file repeat each other's, which are much of their memory.
+        """
+        other, share = self.with_source(), parts.setdefault
+        vars(other).update(
+            heads=tuple(map(share, self.heads, self.heads)), edges=tuple(map(share, self.edges, self.edges))
+        )
         return other
 
     @cached_property

@@ -2,12 +2,11 @@
 
 import os
 import re
-from pathlib import Path
 
 from thinwire.driver.backend import Backend
 from thinwire.driver.device import Device
 from thinwire.driver.model import Model
-from thinwire.golden.checks import whole
+from thinwire.golden.checks import as_path, whole
 from thinwire.golden.codes.space import Space
 from thinwire.golden.errors import InputError, TargetError
 from thinwire.golden.machine import isa
@@ -45,7 +44,7 @@ def open_backend(
             f"unknown target {target!r}: choose golden, sim, sim:BOARD, a serial port such as /dev/ttyUSB1 "
             "or COM3, or a pyserial URL"
         )
-    if waveform is not None and not Path(waveform).resolve().parent.is_dir():
+    if waveform is not None and not as_path(waveform).resolve().parent.is_dir():
         raise InputError(f"cannot write {waveform}: there is no such folder")
     if waveform is not None and kind != "sim":
         raise InputError(f"only a simulation can write a waveform, and {target} is none")

@@ -9,6 +9,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from thinwire.golden.checks import as_path, listed
 from thinwire.golden.errors import InputError
 from thinwire.golden.structures import ParseError, Structure
 from thinwire.readers import tables
@@ -50,16 +51,18 @@ def read(
     to leave out. Columns are given by name, or by number from 1. A bad entry raises a `ParseError`, unless
     `skip_bad` is set: then one `SkippedWarning` says how many were left out.
     """
-    path = _as_path(path)
-    ignored = tuple(ignore) if isinstance(ignore, Iterable) and not isinstance(ignore, str) else (ignore,)
+    path = as_path(path)
+    several = isinstance(ignore, Iterable) and not isinstance(ignore, str)
+    ignored: tuple[Any, ...] = tuple(listed("ignore", ignore, ordered=False)) if several else (ignore,)
     if not all(isinstance(name, (str, Integral)) for name in ignored):
         raise InputError(f"ignore takes names or numbers, not {ignore!r:.40}")
     request = Request(column, id, header, ignored, separator)
     structures = []
+    parts: dict[Any, Any] = {}
     skipped = number = 0
     first = None
+    text = read_text(path)
     try:
-        text = read_text(path)
         name, entries = _entries(text, path.suffix.lower(), format, request)
         for entry in entries:
             number += entry.numbered
@@ -72,7 +75,7 @@ def read(
                 skipped += 1
                 continue
             structures.append(
-                structure.with_source(
+                structure.sharing(parts).with_source(
                     id=entry.id or structure.id or f"{path.name}#{number}",
                     text=entry.text.strip(" \n"),
                     format=name if structure.format == "call" else None,
@@ -93,7 +96,7 @@ def read(
 
 def read_all(paths: Iterable[str | os.PathLike[str]], **options: Any) -> list[Structure]:
     """Read several files with the options of `read`. Where files share an ID, theirs start with the path."""
-    files = [(path, read(path, **options)) for path in map(_as_path, paths)]
+    files = [(path, read(path, **options)) for path in map(as_path, paths)]
     uses = Counter(id for _, structures in files for id in {structure.id for structure in structures})
     together = []
     for path, structures in files:
@@ -106,22 +109,22 @@ def read_all(paths: Iterable[str | os.PathLike[str]], **options: Any) -> list[St
     return together
 
 
-def _as_path(path: object) -> Path:
-    name = os.fspath(path) if isinstance(path, os.PathLike) else path
-    if not isinstance(name, str) or "\0" in name:
-        raise InputError(f"read takes the path of a file, not {path!r:.40}")
-    return Path(name)
-
-
 def read_text(path: Path) -> str:
     try:
         text = path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         before = bytes(error.object[: error.start]).decode()
-        raise ParseError.at("this is not UTF-8 text; save the file as UTF-8", before, len(before)) from None
+        raise _not_text("this is not UTF-8 text", path, before) from None
     if "\0" in text:
-        raise ParseError.at("a zero byte is not text; save the file as UTF-8", text, text.index("\0"))
+        raise _not_text("a zero byte is not text", path, text.partition("\0")[0])
     return text
+
+
+def _not_text(reason: str, path: Path, before: str) -> ParseError:
+    error = ParseError.at(f"{reason}; save the file as UTF-8", before, len(before))
+    return ParseError(error.reason, error.line, error.column, str(path))
 
 
 def _entries(text: str, extension: str, format: str | None, request: Request) -> tuple[str, Iterator[Entry]]:
