@@ -1,15 +1,17 @@
-"""What users pass as a batch."""
+"""What users pass as a batch, and which of its items an error is due to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from thinwire.golden.checks import listed
 from thinwire.golden.codes.space import Space
 from thinwire.golden.codes.vectors import Vectors
-from thinwire.golden.errors import Error, InputError
+from thinwire.golden.errors import Error, InputError, ThinningError
 from thinwire.golden.structures import ParseError, Structure
+from thinwire.golden.structures.structure import check_unicode
 
 
 def as_batch(items: Any) -> tuple[list[Any], bool]:
@@ -21,7 +23,17 @@ def as_batch(items: Any) -> tuple[list[Any], bool]:
     if isinstance(items, tuple | set | frozenset) or not isinstance(items, Iterable):
         kind = type(items).__name__
         raise InputError(f"a batch is a list, not a {kind}: write [item] for one structure, or list(items)")
-    return list(items), False
+    return listed("a batch", items), False
+
+
+def as_symbols(symbols: Any, *, ordered: bool = True) -> list[str]:
+    """A list of symbols, or one given bare. Where the order does not count, a set will do, and is sorted."""
+    names = [symbols] if isinstance(symbols, str) else listed("symbols", symbols, ordered=ordered)
+    for name in names:
+        if not isinstance(name, str):
+            raise InputError(f"a symbol is a string, not {name!r:.40}")
+        check_unicode(name)
+    return sorted(names) if isinstance(symbols, set | frozenset) else names
 
 
 def as_vectors_or_batch(space: Space, items: Any) -> Vectors | list[Any]:
@@ -50,3 +62,24 @@ def blamed(error: Error, position: int, item: Any) -> Error:
     if isinstance(error, ParseError):
         return ParseError(error.reason, error.line, error.column, name)
     return type(error)(f"{name}: {error}")
+
+
+def failures(evaluate: Callable[[range], Iterable[int]], count: int) -> Iterator[tuple[int, Error]]:
+    """Evaluate `count` items, and give the position and error of each that cannot be encoded.
+
+    `evaluate` works through some positions, and yields how many more are done as it goes.
+    It takes many together, so an error does not say whose it is. After one, the work goes on from the
+    last good item with 1, 2, 4... items at a time, until an item fails by itself.
+    """
+    done, size = 0, count
+    while done < count:
+        asked = range(done, min(done + size, count))
+        try:
+            for more in evaluate(asked):
+                done += more
+            size *= 2
+        except (InputError, ThinningError) as error:
+            if len(asked) == 1:
+                yield done, error
+                done += 1
+            size = 1

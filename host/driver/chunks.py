@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from thinwire.driver.batches import blamed
 from thinwire.driver.splitting import Part, split
 from thinwire.golden.codes.packed import Words
 from thinwire.golden.codes.vectors import Vectors
@@ -13,7 +14,7 @@ from thinwire.golden.encodings.nested import plan_nested
 from thinwire.golden.encodings.plan import Plan, Superpose
 from thinwire.golden.errors import InputError
 from thinwire.golden.memories.items import Items, plain_weights
-from thinwire.golden.structures import MAX_SIZE, Edge, Head, Role, Structure
+from thinwire.golden.structures import MAX_SIZE, Edge, Head, Role, Structure, as_structure
 from thinwire.golden.structures.parts import TOO_LARGE
 from thinwire.golden.thinning.requests import DEFAULT_MODE, ToOnes
 
@@ -35,15 +36,18 @@ class Chunks:
     overlap with the levels below.
     """
 
-    def __init__(self, device: "Device", structures: Sequence[Structure], symbols: Iterable[str]) -> None:
+    def __init__(self, device: "Device", batch: Sequence[Any], symbols: Iterable[str]) -> None:
         self._device, m = device, device.space.m
         plan = Plan(device.space)
         names: dict[int, Head] = {plan.symbol(symbol, m): symbol for symbol in symbols}
         roles: dict[int, Role] = {}
         self._heads: set[Head] = set()
         self._positions = {0, 1}
-        for structure in structures:
-            plan_nested(plan, structure)
+        for position, item in enumerate(batch):
+            try:
+                plan_nested(plan, structure := as_structure(item))
+            except InputError as error:
+                raise blamed(error, position, item) from None
             names.update((plan.symbol(head, m), head) for head in structure.heads if head is not None)
             for parent, role, _ in structure.edges:
                 self._heads.add(structure.heads[parent])

@@ -10,36 +10,26 @@ from numpy.typing import ArrayLike
 from thinwire.driver import procedures
 from thinwire.driver.associative import Willshaw
 from thinwire.driver.backend import Advance, Backend, Stats
-from thinwire.driver.batches import as_batch, blamed
+from thinwire.driver.batches import as_batch, as_symbols, blamed, failures
 from thinwire.driver.chunks import Chunks
 from thinwire.golden.checks import one_of, whole
 from thinwire.golden.codes import packed
-from thinwire.golden.codes.packed import Counts
+from thinwire.golden.codes.packed import Counts, Words
 from thinwire.golden.codes.space import Space
 from thinwire.golden.codes.vectors import Vectors
 from thinwire.golden.decoding.decoder import DEFAULT_WORK, Decoded, decode
 from thinwire.golden.decoding.vocabulary import Vocabulary
 from thinwire.golden.encodings.plan import Plan
 from thinwire.golden.encodings.schemes import DEFAULT_SCHEME, SCHEMES, plans
-from thinwire.golden.errors import Error, InputError, TargetError, ThinningError
+from thinwire.golden.errors import Error, InputError, TargetError
 from thinwire.golden.memories.items import Items
 from thinwire.golden.memories.scoring import Ranking
-from thinwire.golden.structures import as_structure
-from thinwire.golden.structures.structure import check_unicode
+from thinwire.golden.structures import Structure, as_structure
 from thinwire.golden.thinning.requests import DEFAULT_MODE, request
 from thinwire.indexes.index import Index
 
 Item = TypeVar("Item")
 Bits = Vectors | ArrayLike
-
-
-def _names(symbols: str | Iterable[str]) -> list[str]:
-    names = [symbols] if isinstance(symbols, str) or not isinstance(symbols, Iterable) else list(symbols)
-    for name in names:
-        if not isinstance(name, str):
-            raise InputError(f"a symbol is a string, not {name!r:.40}")
-        check_unicode(name)
-    return names
 
 
 class Device:
@@ -58,7 +48,7 @@ class Device:
 
     def atoms(self, symbols: str | Iterable[str]) -> Vectors:
         """The codevector of each symbol: `m` ones, fixed by its name and the space's seed."""
-        atoms = self.evaluate(_names(symbols), lambda plan, name: plan.symbol(name, self.space.m))
+        atoms = self.evaluate(as_symbols(symbols), lambda plan, name: plan.symbol(name, self.space.m))
         return atoms[0] if isinstance(symbols, str) else atoms
 
     def thin(
@@ -139,19 +129,35 @@ class Device:
 
     def encode(self, structures: Any, scheme: str = DEFAULT_SCHEME) -> Vectors:
         """The vector of each structure in a list: call syntax, a `Structure`, or tuples, lists and dicts."""
-        planner = SCHEMES[one_of("scheme", scheme, SCHEMES)]
         batch, single = as_batch(structures)
-
-        def plan_item(plan: Plan, item: Any) -> int:
-            return planner(plan, as_structure(item))
-
-        try:
-            vectors = self.evaluate(batch, plan_item)
-        except (InputError, ThinningError) as error:
-            if len(batch) == 1 and not getattr(batch[0], "id", None):
-                raise
-            raise self._first_failure(batch, plan_item) or error from None
+        vectors = self.encode_batch(batch, scheme, lambda position: as_structure(batch[position]))
         return vectors[0] if single else vectors
+
+    def encode_batch(
+        self,
+        batch: Sequence[Any],
+        scheme: str,
+        read: Callable[[int], Structure],
+        skipped: dict[int, Error] | None = None,
+    ) -> Vectors:
+        """The vector of `read(position)` for each item. A structure is not kept, and may be read again.
+
+        An error names its item. Given an empty `skipped`, it goes there by position, and the item has no row.
+        """
+        planner = SCHEMES[one_of("scheme", scheme, SCHEMES)]
+        words, errors = packed.zeros(len(batch), self.space.n), {} if skipped is None else skipped
+
+        def fill(some: range) -> Iterator[int]:
+            rows = words[some.start - len(errors) :]
+            return self._fill(rows, some, lambda plan, position: planner(plan, read(position)), advance)
+
+        with self._progress(len(batch), "encoding") as advance:
+            for position, error in failures(fill, len(batch)):
+                named = len(batch) > 1 or getattr(batch[0], "id", None)
+                errors[position] = blamed(error, position, batch[position]) if named else error
+                if skipped is None:
+                    raise errors[position] from None
+        return Vectors(self.space, words[: len(batch) - len(errors)])
 
     def decode(self, vectors: Bits, symbols: Iterable[str], *, work: int = DEFAULT_WORK) -> Any:
         """Rebuild the structure of a digest from `symbols`, its possible heads and role names.
@@ -161,7 +167,7 @@ class Device:
         z, work = self.vectors(vectors), whole("work", work, 1)
         if isinstance(symbols, str):
             raise InputError("symbols is a list of the possible heads and role names, not one string")
-        names = frozenset(_names(symbols))
+        names = frozenset(as_symbols(symbols, ordered=False))
         if self._vocabulary is None or self._vocabulary.names != names:
             self._vocabulary = Vocabulary(self, names)
         found: list[Decoded] = []
@@ -188,7 +194,7 @@ class Device:
     def chunks(self, structures: Any = None, *, symbols: Iterable[str] = ()) -> Chunks:
         """A memory for retrieval (section 6): the structures' `nested` brackets, and further symbols."""
         batch = [] if structures is None else as_batch(structures)[0]
-        return Chunks(self, [as_structure(item) for item in batch], _names(symbols))
+        return Chunks(self, batch, as_symbols(symbols, ordered=False))
 
     def run(self, plan: Plan, results: Sequence[int]) -> Vectors:
         """The vectors of some steps of a plan."""
@@ -240,26 +246,20 @@ class Device:
 
     def evaluate(self, items: Sequence[Item], planner: Callable[[Plan, Item], int]) -> Vectors:
         """For each item, the vector of the step that `planner(plan, item)` adds to a plan."""
-        words, done = packed.zeros(len(items), self.space.n), 0
+        words = packed.zeros(len(items), self.space.n)
         with self._progress(len(items), "encoding") as advance:
-            for plan, results in plans(self.space, items, planner):
-                words[done : done + len(results)] = self._backend.evaluate(plan, results, advance)
-                done += len(results)
+            for _ in self._fill(words, items, planner, advance):
+                pass
         return Vectors(self.space, words)
 
-    def _first_failure(self, items: Sequence[Any], planner: Callable[[Plan, Any], int]) -> Error | None:
-        """The error of the first item that cannot be encoded, with its name. It is found by halving."""
-        low, high = 0, len(items)
-        while low < high:
-            middle = (low + high + 1) // 2
-            try:
-                self.evaluate(items[low:middle], planner)
-                low = middle
-            except (InputError, ThinningError) as error:
-                if middle - low == 1:
-                    return blamed(error, low, items[low])
-                high = middle
-        return None
+    def _fill(
+        self, words: Words, items: Iterable[Item], planner: Callable[[Plan, Item], int], advance: Advance
+    ) -> Iterator[int]:
+        """Write the items' vectors into the first rows of `words`, and yield how many after each plan."""
+        for plan, results in plans(self.space, items, planner):
+            words[: len(results)] = self._backend.evaluate(plan, results, advance)
+            words = words[len(results) :]
+            yield len(results)
 
     @contextmanager
     def _progress(self, total: int, work: str) -> Iterator[Advance]:

@@ -6,38 +6,21 @@ import secrets
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
-from pathlib import Path
+from dataclasses import asdict
 from typing import IO, Any
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
-from thinwire.golden.checks import one_of
-from thinwire.golden.codes import packed
+from thinwire.golden.checks import as_path, one_of
 from thinwire.golden.codes.space import Space
-from thinwire.golden.codes.vectors import Vectors
 from thinwire.golden.encodings.schemes import SCHEMES
 from thinwire.golden.errors import InputError
+from thinwire.indexes import arrays
+from thinwire.indexes.contents import Contents
 
 KIND = "thinwire index"
 VERSION = 1
-
-Name = str | int
-
-
-@dataclass(frozen=True)
-class Contents:
-    """What an index holds. An item that came as a vector has None as its structure and text."""
-
-    vectors: Vectors
-    scheme: str
-    format: str
-    """The format in which queries are read."""
-    ids: list[Name]
-    structures: list[str | None]
-    """In call syntax."""
-    texts: list[str | None]
 
 
 def save(contents: Contents, path: str | os.PathLike[str]) -> None:
@@ -50,26 +33,45 @@ def save(contents: Contents, path: str | os.PathLike[str]) -> None:
         "format": contents.format,
     }
     items = {"ids": contents.ids, "structures": contents.structures, "texts": contents.texts}
-    with replacing(path) as file:
-        vectors = contents.vectors.rows.view(np.uint8)[:, : -(-space.n // 8)]
-        np.savez(file, header=_to_bytes(header), items=_to_bytes(items), vectors=vectors, allow_pickle=False)
+    with replacing(path) as file, ZipFile(file, "w") as archive:
+        for name, value in ("header", header), ("items", items):
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
+                np.save(member, _to_bytes(value))
+        with archive.open("vectors.npy", "w", force_zip64=True) as member:
+            arrays.write(member, contents.vectors)
 
 
 def load(path: str | os.PathLike[str]) -> Contents:
     with _opened(path) as (archive, header):
-        space = Space(header["n"], header["m"], header["seed"])
-        data, items = archive["vectors"], json.loads(archive["items"].tobytes())
-        columns = [list(items[name]) for name in ("ids", "structures", "texts")]
-        if data.dtype != np.uint8 or {(len(column), -(-space.n // 8)) for column in columns} != {data.shape}:
-            raise ValueError("its parts differ in length")
-        vectors = Vectors(space, packed.clear_padding(packed.from_bytes(data, space.n), space.n))
-        return Contents(vectors, one_of("its scheme", header["scheme"], SCHEMES), header["format"], *columns)
+        if (version := header["version"]) <= VERSION:
+            return _contents(archive, header)
+    raise InputError(f"{path} has format version {version}, so it needs a newer thinwire")
+
+
+def is_index(path: str | os.PathLike[str]) -> bool:
+    """Whether the file has the header of an index, of any version."""
+    try:
+        with _opened(path):
+            return True
+    except InputError:
+        return False
+
+
+def _contents(archive: Any, header: dict[str, Any]) -> Contents:
+    items = json.loads(str(archive["items"], "utf-8"))
+    ids, structures, texts = (list(items[name]) for name in ("ids", "structures", "texts"))
+    if not len(ids) == len(structures) == len(texts):
+        raise ValueError("its parts differ in length")
+    with archive.zip.open("vectors.npy") as member:
+        vectors = arrays.read(member, Space(header["n"], header["m"], header["seed"]), len(ids))
+    scheme = one_of("its scheme", header["scheme"], SCHEMES)
+    return Contents(vectors, scheme, header["format"], ids, structures, texts)
 
 
 @contextmanager
 def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, dict[str, Any]]]:
     try:
-        file = open(path, "rb")  # noqa: SIM115
+        file = open(as_path(path), "rb")  # noqa: SIM115
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
     with file:
@@ -78,9 +80,7 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, dict[str, Any]]
             header = json.loads(archive["header"].tobytes())
             if header["kind"] != KIND:
                 raise ValueError(f"it is a {header['kind']} file")
-            newer = header["version"] > VERSION
-            if not newer:
-                yield archive, header
+            yield archive, header
         except (
             BadZipFile,
             zlib.error,
@@ -92,14 +92,12 @@ def _opened(path: str | os.PathLike[str]) -> Iterator[tuple[Any, dict[str, Any]]
             ValueError,
         ) as error:
             raise InputError(f"{path} is damaged, or is not an index: {error}") from error
-    if newer:
-        raise InputError(f"{path} has format version {header['version']}, so it needs a newer thinwire")
 
 
 @contextmanager
 def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` once it is whole. If writing stops short, `path` is untouched."""
-    final = Path(path).resolve()
+    final = as_path(path).resolve()
     if final.exists() and not final.is_file():
         raise InputError(f"cannot write {path}: it is not a regular file")
     partial = final.with_name(f".{secrets.token_hex(8)}.partial")

@@ -2,31 +2,29 @@
 
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Integral, Real
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
-from thinwire.driver.batches import as_batch, as_vectors_or_batch
+from thinwire.driver.batches import as_symbols, as_vectors_or_batch
 from thinwire.golden.checks import whole
 from thinwire.golden.codes.vectors import Vectors
 from thinwire.golden.errors import InputError
 from thinwire.golden.memories import scoring
 from thinwire.golden.memories.items import Items
 from thinwire.golden.structures import Link, Structure, as_structure
-from thinwire.golden.structures.printer import quote
+from thinwire.golden.structures.printer import quote, words
 from thinwire.indexes import files
-from thinwire.indexes.files import Contents, Name
+from thinwire.indexes.contents import Contents, Name, Source, as_ids
 from thinwire.readers import parse
 
 if TYPE_CHECKING:
     from thinwire.driver.device import Device
 
 DEFAULT_K = 5
-_WORTH_PARSING = 200
-"""Looking for more symbols than this in an item's text takes longer than parsing it."""
+_WORTH_SPLITTING = 30
+"""Looking for more symbols than this in an item's text takes longer than splitting it into words."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,8 @@ class Hit:
 
     def shared(self, query: Structure) -> tuple[list[str], list[Link]]:
         """The heads and the edges that it has in common with a query, read from the stored structure."""
+        if not isinstance(query, Structure):
+            raise InputError(f"shared takes a Structure, such as parse gives, not {query!r:.40}")
         if self.structure is None:
             return [], []
         heads, links = set(self.structure.heads), set(self.structure.links)
@@ -63,26 +63,10 @@ class Index:
         self._items = Items(device.space.n, device.vectors(contents.vectors).rows)
 
     @classmethod
-    def of(
-        cls, device: "Device", items: Any, ids: Iterable[Any] | None, scheme: str, first: int = 0
-    ) -> "Index":
-        items = as_vectors_or_batch(device.space, items)
-        if isinstance(items, Vectors):
-            vectors = Vectors(device.space, items.rows)
-            names, nothing = _names(ids, [None] * len(vectors), first), [None] * len(vectors)
-            return cls(device, Contents(vectors, scheme, "call", names, [*nothing], [*nothing]))
-        structures = [as_structure(item) for item in items]
-        names = _names(ids, [structure.id for structure in structures], first)
-        formats = {structure.format for structure in structures}
-        contents = Contents(
-            device.encode(structures, scheme),
-            scheme,
-            formats.pop() if len(formats) == 1 else "call",
-            names,
-            [str(structure) for structure in structures],
-            [structure.text for structure in structures],
-        )
-        return cls(device, contents)
+    def of(cls, device: "Device", items: Any, ids: Iterable[Any] | None, scheme: str) -> "Index":
+        index = cls(device, Contents.of(device.vectors([]), scheme, []))
+        index.add(items, ids=ids)
+        return index
 
     @classmethod
     def load(cls, device: "Device", path: str | os.PathLike[str]) -> "Index":
@@ -93,35 +77,36 @@ class Index:
 
     def add(self, items: Any, *, ids: Iterable[Any] | None = None) -> None:
         """Append structures or vectors. Text is read in the index's format."""
-        old = self._contents
         items = as_vectors_or_batch(self._device.space, items)
-        items = items if isinstance(items, Vectors) else self._read(items)
-        new = Index.of(self._device, items, ids, self.scheme, len(self))._contents
-        self._contents = replace(
-            old,
-            vectors=Vectors(old.vectors.space, np.concatenate([old.vectors.rows, new.vectors.rows])),
-            format=old.format if old.ids else new.format,
-            ids=old.ids + new.ids,
-            structures=old.structures + new.structures,
-            texts=old.texts + new.texts,
-        )
+        sources = [Source()] * len(items.rows if isinstance(items, Vectors) else items)
+        names = None if ids is None else as_ids(ids, len(sources))
+
+        def read(position: int) -> Structure:
+            structure = self._read(items[position])
+            sources[position] = Source.of(structure)
+            return structure
+
+        if isinstance(items, Vectors):
+            vectors = Vectors(items.space, items.rows)
+        else:
+            vectors = self._device.encode_batch(items, self.scheme, read)
+        new = Contents.of(vectors, self.scheme, sources, names, len(self))
+        self._contents = self._contents.followed_by(new)
         self._items = Items(self._items.n, self.vectors.rows)
 
     def unknown(self, symbols: Iterable[str]) -> list[str]:
         """Those of the symbols that no item has. With items that came as vectors, there is no telling."""
-        spellings = [spelling for spelling in self._contents.structures if spelling is not None]
-        if len(spellings) < len(self):
-            return []
-        unseen = {symbol: quote(symbol) for symbol in symbols}
-        for spelling in spellings:
-            if len(unseen) > _WORTH_PARSING or any(quoted in spelling for quoted in unseen.values()):
-                for symbol in parse(spelling).symbols:
-                    unseen.pop(symbol, None)
-        return sorted(unseen)
+        unseen = {quote(symbol): symbol for symbol in as_symbols(symbols, ordered=False)}
+        for spelling in self._contents.structures:
+            if spelling is None or not unseen:
+                return []
+            if len(unseen) > _WORTH_SPLITTING or any(quoted in spelling for quoted in unseen):
+                for word in words(spelling):
+                    unseen.pop(word, None)
+        return sorted(unseen.values())
 
-    def _read(self, items: Any) -> list[Any]:
-        format = self._contents.format
-        return [parse(item, format) if isinstance(item, str) else item for item in as_batch(items)[0]]
+    def _read(self, item: Any) -> Structure:
+        return parse(item, self._contents.format) if isinstance(item, str) else as_structure(item)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the index to exactly this path. An older file there stays whole until the new one is."""
@@ -151,9 +136,11 @@ class Index:
         if threshold is not None and not (isinstance(threshold, Real) and -1 <= float(threshold) <= 1):
             raise InputError(f"a threshold is a score from -1 to 1, not {threshold!r:.40}")
         k = min(whole("k", k, 1), len(self))
-        vectors = as_vectors_or_batch(self._device.space, queries)
-        if not isinstance(vectors, Vectors):
-            vectors = self._device.encode(self._read(vectors), self.scheme)
+        batch = as_vectors_or_batch(self._device.space, queries)
+        if isinstance(batch, Vectors):
+            vectors = batch
+        else:
+            vectors = self._device.encode_batch(batch, self.scheme, lambda at: self._read(batch[at]))
         if not k or not len(vectors.rows):
             return [[] for _ in vectors.rows]
         positions, ranks = self._device.rank(self._items, vectors, k)
@@ -169,18 +156,3 @@ class Index:
         return Hit(
             position, contents.ids[position], score, contents.texts[position], contents.structures[position]
         )
-
-
-def _names(ids: Iterable[Any] | None, own: list[str | None], first: int) -> list[Name]:
-    """The IDs given, or else each item's own, or else its position."""
-    if ids is None:
-        return [position if name is None else name for position, name in enumerate(own, first)]
-    if isinstance(ids, str) or not isinstance(ids, Iterable):
-        raise InputError(f"ids is a list with an ID for each item, not {ids!r:.40}")
-    names = list(ids)
-    if len(names) != len(own):
-        raise InputError(f"there are {len(names):,} IDs for {len(own):,} items")
-    for name in names:
-        if not isinstance(name, str | Integral):
-            raise InputError(f"an ID is a string or a whole number, not {name!r:.40}")
-    return [str(name) if isinstance(name, str) else int(name) for name in names]

@@ -1,4 +1,6 @@
+import io
 import json
+import tracemalloc
 import zipfile
 
 import numpy as np
@@ -83,11 +85,11 @@ def test_an_interrupted_write_leaves_the_old_index(connect, tmp_path, monkeypatc
     device.index(TEXTS).save(path)
     before = path.read_bytes()
 
-    def interrupted(file, **_):
+    def interrupted(file, _):
         file.write(b"PK")
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(np, "savez", interrupted)
+    monkeypatch.setattr(np, "save", interrupted)
     with pytest.raises(KeyboardInterrupt):
         device.index(["a"]).save(path)
     assert (path.read_bytes(), list(tmp_path.iterdir())) == (before, [path])
@@ -142,3 +144,96 @@ def test_vectors_are_never_taken_for_structures(connect):
 def test_only_a_regular_file_is_replaced(connect, tmp_path):
     with pytest.raises(tw.InputError, match="not a regular file"):
         connect("golden").index(TEXTS).save(tmp_path)
+
+
+def test_a_bad_item_is_named_by_every_call(connect):
+    device = connect("golden")
+    index = device.index(TEXTS)
+    for call in device.encode, device.index, index.add, index.search, device.chunks:
+        with pytest.raises(tw.ParseError, match=r"^item 2, line 1, column 2"):
+            call(["a", "b", "g(b", "h("])
+        with pytest.raises(tw.InputError, match=r"^item 1: a complex cannot be a symbol"):
+            call(["a", ("f", 1j)])
+    assert len(index) == len(index.ids) == len(TEXTS)
+
+
+def test_added_items_follow_and_are_numbered_on(connect):
+    device = connect("golden")
+    index = device.index([])
+    for items in TEXTS[:2], [], device.encode(TEXTS[2]), TEXTS[3:]:
+        index.add(items)
+    assert (index.vectors, index.ids) == (device.encode(TEXTS), [0, 1, 2, 3, 4])
+    assert [hit.text for hit in index.search(["f(a, b)"], 3)[0]] == ["f(a, b)", None, "f(b, a)"]
+
+
+@pytest.mark.parametrize(
+    ("ids", "cause"), [({"x", "y"}, "no order"), (b"xy", "a list"), ("xy", "a list"), (np.array(2), "a list")]
+)
+def test_ids_are_a_list(connect, ids, cause):
+    with pytest.raises(tw.InputError, match=cause):
+        connect("golden").index(["a", "b"], ids=ids)
+
+
+def test_shared_takes_only_a_structure(connect):
+    with pytest.raises(tw.InputError, match="takes a Structure"):
+        connect("golden").index(TEXTS).search(["f"])[0][0].shared("f(a)")
+
+
+@pytest.mark.parametrize("others", [0, 100])
+def test_unknown_symbols_are_those_of_no_structure(connect, others):
+    texts = ['#1=f(#1#, big box, @3="a, b", @=c)', r'{"x\"y"=["#2", "\\", "\n", " d"], ""=Zoë}', "alone"]
+    known = set().union(*(tw.parse(text).symbols for text in texts))
+    absent = ["#1", "#1#", "@3", "@", "big", "a", "b", "x", "d", "n", "lone", *map(str, range(others))]
+    index = connect("golden").index(texts)
+    assert index.unknown([*known, *absent]) == sorted(absent)
+    assert index.unknown("fab") == ["fab"]
+
+
+@pytest.mark.parametrize("path", [None, 5, io.BytesIO(), b"a", "", "a\0"])
+def test_every_path_is_checked_alike(connect, path):
+    device = connect("golden")
+    for call in device.index(TEXTS).save, device.load, tw.read:
+        with pytest.raises(tw.InputError, match="expected the path of a file"):
+            call(path)
+    if path is not None:
+        with pytest.raises(tw.InputError, match="expected the path of a file"):
+            tw.connect("golden", waveform=path)
+
+
+def test_a_file_that_cannot_be_read_is_an_input_error(connect, tmp_path):
+    for call in connect("golden").load, tw.read:
+        for path in tmp_path / "missing.txt", tmp_path:
+            with pytest.raises(tw.InputError, match=r"^cannot read "):
+                call(path)
+
+
+def test_the_file_is_numpys_own_archive(connect, tmp_path):
+    device, path = connect("golden", n=4099, m=50), tmp_path / "index.npz"
+    bits = np.random.default_rng(0).integers(2, size=(2500, 4099), dtype=bool)
+    device.index(bits).save(path)
+    with np.load(path) as archive:
+        parts = dict(archive)
+    assert np.array_equal(parts["vectors"], np.packbits(bits, axis=1, bitorder="little"))
+    for write in np.savez, np.savez_compressed:
+        write(path, **parts)
+        assert device.load(path).vectors == bits
+    for wrong in parts["vectors"][1:], parts["vectors"].view(np.int8), np.asfortranarray(parts["vectors"]):
+        np.savez(path, **{**parts, "vectors": wrong})
+        with pytest.raises(tw.InputError, match="not 2,500 rows of 513 bytes"):
+            device.load(path)
+
+
+def test_the_vectors_are_not_copied_whole(connect, tmp_path):
+    device, path, size = connect("golden"), tmp_path / "index.npz", 10_000 * 1250
+    vectors = tw.Vectors.from_bytes(device.space, bytes(size))
+    index = device.index([])
+    for call, copies in (
+        (lambda: index.add(vectors), 0),
+        (lambda: index.save(path), 0),
+        (lambda: device.load(path), 1),
+    ):
+        tracemalloc.start()
+        call()
+        _, peak = tracemalloc.get_traced_memory()
+        tracemalloc.stop()
+        assert peak < (copies + 0.5) * size
