@@ -4,7 +4,7 @@ import argparse
 import sys
 from dataclasses import asdict
 
-from thinwire.cli.options import add_space_options, add_target_options, open_target, space_of
+from thinwire.cli.options import add_space_options, add_target_options, open_target, scheme_of, space_of
 from thinwire.cli.output import add_json_option, hit_facts, hit_lines, report, stats_lines
 from thinwire.driver.targets import connect
 from thinwire.golden.errors import TargetError
@@ -34,11 +34,11 @@ def run(args: argparse.Namespace) -> None:
     if args.on.startswith("sim") and sys.stderr.isatty():
         print("The first run compiles the simulator, which takes up to a minute.", file=sys.stderr)
     with open_target(args) as device, connect("golden", space_of(args)) as model:
-        index, expected = (target.index(FACTS, scheme=args.scheme) for target in (device, model))
+        index, expected = (target.index(FACTS, scheme=scheme_of(args)) for target in (device, model))
         hits = index.search(QUERIES, k=3)
         agrees = index.vectors == expected.vectors and hits == expected.search(QUERIES, k=3)
 
-    lines = [f"Encoded {len(FACTS)} structures as vectors of {args.n:,} bits on {args.on}."]
+    lines = [f"Encoded {len(FACTS)} structures as vectors of {device.space.n:,} bits on {args.on}."]
     searches = []
     for query, found in zip(QUERIES, hits, strict=True):
         lines += ["", f"Most like {query}:", *hit_lines(found)]

@@ -1,16 +1,23 @@
 """`thinwire index`: files of structures to an index."""
 
 import argparse
+import os
 from dataclasses import asdict
 
-from thinwire.cli.options import add_space_options, add_target_options, open_target, space_of
+from thinwire.cli.encoding import encode_structures
+from thinwire.cli.options import (
+    add_space_options,
+    add_target_options,
+    check_space_options,
+    open_target,
+    scheme_of,
+    space_of,
+)
 from thinwire.cli.output import add_json_option, check_output, report, stats_lines
 from thinwire.cli.reading import add_reading_options, read_files
-from thinwire.golden.codes.space import Space
-from thinwire.golden.encodings.schemes import DEFAULT_SCHEME
 from thinwire.golden.errors import InputError
 from thinwire.indexes import files
-from thinwire.indexes.index import Index
+from thinwire.indexes.contents import Contents, Source
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -24,26 +31,28 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace, *, vectors_only: bool = False) -> None:
-    old = files.load(args.output) if args.add else None
-    space, scheme = (old.vectors.space, old.scheme) if old else (space_of(args), args.scheme)
-    defaults = {**asdict(Space()), "scheme": DEFAULT_SCHEME}
-    for name, value in {**asdict(space), "scheme": scheme}.items():
-        if getattr(args, name) not in (value, defaults[name]):
-            raise InputError(f"{args.output} has {name}={value}, so --{name} cannot be {getattr(args, name)}")
     check_output(args.output, args.files)
+    # `-o *.kif`, with the index's name forgotten, makes an output of the first file.
+    if os.path.isfile(args.output) and os.path.getsize(args.output) and not files.is_index(args.output):
+        raise InputError(
+            f"{args.output} is not an index, and would be lost: remove it, or name another output"
+        )
+    old = files.load(args.output) if args.add else None
+    if old:
+        check_space_options(args, args.output, old)
+    space, scheme = (old.vectors.space, old.scheme) if old else (space_of(args), scheme_of(args))
     structures = read_files(args.files, args)
-    if not structures:
-        raise InputError(f"there are no structures in {', '.join(args.files)}")
     with open_target(args, space) as device:
-        index = Index(device, old) if old else device.index([], scheme=scheme)
-        if vectors_only:
-            index.add(device.encode(structures, scheme), ids=[structure.id for structure in structures])
-        else:
-            index.add(structures)
-        index.save(args.output)
-    density = float(index.vectors.ones.mean()) / space.n
+        kept, vectors = encode_structures(device, structures, scheme, skip_bad=args.skip_bad)
+    encoded = map(structures.__getitem__, kept)
+    sources = [Source(one.id, one.format) if vectors_only else Source.of(one) for one in encoded]
+    contents = Contents.of(vectors, scheme, sources)
+    del structures, encoded, sources  # Joining and saving need their memory.
+    contents = old.followed_by(contents) if old else contents
+    files.save(contents, args.output)
+    items, density = len(contents.ids), float(contents.vectors.ones.mean()) / space.n
     report(
         args,
-        {"index": args.output, "items": len(index), "density": density, "stats": asdict(device.stats)},
-        [f"Wrote {len(index):,} items to {args.output}, {density:.1%} dense", *stats_lines(device.stats)],
+        {"index": args.output, "items": items, "density": density, "stats": asdict(device.stats)},
+        [f"Wrote {items:,} items to {args.output}, {density:.1%} dense", *stats_lines(device.stats)],
     )

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
-from thinwire.cli.options import add_space_options, add_target_options, open_target
+from thinwire.cli.options import add_space_options, add_target_options, check_space_options, open_target
 from thinwire.cli.output import add_json_option, one_line, report
 from thinwire.indexes import files
 
@@ -25,7 +25,7 @@ def run(args: argparse.Namespace) -> None:
         lines = [f"{port['port']}  {one_line(port['description'])}" for port in ports]
         report(args, ports, lines or ["No USB serial port was found."])
         return
-    facts = _target(args) if args.index is None else _index(args.index)
+    facts = _target(args) if args.index is None else _index(args)
     shown = {name: value for name, value in facts.items() if value is not None}
     report(args, facts, (f"{name:14}{one_line(value)}" for name, value in shown.items()))
 
@@ -35,12 +35,13 @@ def _target(args: argparse.Namespace) -> dict[str, Any]:
         return {"thinwire": version("thinwire"), "target": args.on, **asdict(device.space), **device.info}
 
 
-def _index(path: str) -> dict[str, Any]:
-    contents = files.load(path)
+def _index(args: argparse.Namespace) -> dict[str, Any]:
+    contents = files.load(args.index)
+    check_space_options(args, args.index, contents)
     vectors = contents.vectors
     density = round(float(vectors.ones.mean()) / vectors.space.n, 4) if len(vectors) else None
     facts = {"scheme": contents.scheme, "format": contents.format, "items": len(vectors), "density": density}
-    return {"index": path, **asdict(vectors.space), **facts}
+    return {"index": args.index, **asdict(vectors.space), **facts}
 
 
 def _usb_ports() -> list[dict[str, str]]:

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from thinwire.cli.encoding import encode_structures
 from thinwire.cli.options import add_target_options, open_target
 from thinwire.cli.output import add_json_option, hit_facts, hit_lines, one_line, report
 from thinwire.cli.reading import add_reading_options, read_files
@@ -17,7 +18,9 @@ from thinwire.readers.formats import BY_EXTENSION, parse
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("index", metavar="INDEX")
     add, asked = parser.add_argument, parser.add_mutually_exclusive_group(required=True).add_argument
-    asked("query", nargs="?", metavar="QUERY", help="a structure, in the format that the index was read in")
+    query = asked("query", nargs="?", metavar="QUERY", help="a structure, in the index's format")
+    # It stays optional. But with "?", argparse would match it to nothing if an option came after INDEX.
+    query.nargs = None
     asked("--queries", metavar="FILE", help="a file of queries")
     add("-k", type=int, default=DEFAULT_K, help="the hits to show (default: %(default)s)")
     add("--threshold", type=float, metavar="SCORE", help="leave out hits that score less")
@@ -38,7 +41,9 @@ def run(args: argparse.Namespace) -> None:
         queries = read_files([args.queries], args)
     with open_target(args, contents.vectors.space) as device:
         index = Index(device, contents)
-        found = index.search(queries, args.k, threshold=args.threshold)
+        kept, vectors = encode_structures(device, queries, index.scheme, skip_bad=args.skip_bad)
+        found = index.search(vectors, args.k, threshold=args.threshold)
+    queries = [queries[position] for position in kept]
     if unknown := index.unknown(symbol for query in queries for symbol in query.symbols):
         more = f" and {len(unknown) - 10:,} more" if len(unknown) > 10 else ""
         print(f"thinwire: nowhere in the index: {', '.join(map(quote, unknown[:10]))}{more}", file=sys.stderr)
