@@ -18,7 +18,7 @@ from thinwire.readers.formats import BY_EXTENSION, parse
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("index", metavar="INDEX")
     add, asked = parser.add_argument, parser.add_mutually_exclusive_group(required=True).add_argument
-    query = asked("query", nargs="?", metavar="QUERY", help="a structure, in the index's format")
+    query = asked("query", nargs="?", metavar="QUERY", help="in the index's format; or else use --queries")
     # It stays optional. But with "?", argparse would match it to nothing if an option came after INDEX.
     query.nargs = None
     asked("--queries", metavar="FILE", help="a file of queries")
