@@ -10,8 +10,12 @@ from amaranth import Module, Signal, Value
 from amaranth.lib.memory import Memory
 
 
-def table(m: Module, name: str, *, shape: Any, depth: int) -> Memory:
-    m.submodules[name] = cells = Memory(shape=shape, depth=depth, init=[], attrs={"no_rw_check": 1})
+def table(m: Module, name: str | None, *, shape: Any, depth: int) -> Memory:
+    cells = Memory(shape=shape, depth=depth, init=[], attrs={"no_rw_check": 1})
+    if name is None:
+        m.submodules += cells
+    else:
+        m.submodules[name] = cells
     return cells
 
 
@@ -26,7 +30,7 @@ def fetch(m: Module, cells: Memory, address: Value, enable: Value | int = 1) -> 
 
 
 def ram(
-    m: Module, name: str, *, shape: Any, depth: int, address: Value, enable: Value | int = 1
+    m: Module, name: str | None, *, shape: Any, depth: int, address: Value, enable: Value | int = 1
 ) -> tuple[Any, Any]:
     """The write port of a new `table`, and what is fetched from it."""
     cells = table(m, name, shape=shape, depth=depth)

@@ -135,7 +135,7 @@ class Engine(wiring.Component):
         place = engine.last_bit[: self._geometry.word_bits]
         m.d.sync += [
             within.eq(~(-2 << place)),
-            word.eq(Mux(delayed(m, framer.blank), 0, self.i.payload.data)),
+            word.eq(Mux(framer.blank, 0, self.i.payload.data)),
             engine.words.write.eq(framer.step),
             engine.words.last.eq(framer.final),
         ]

@@ -1,20 +1,22 @@
 """Thinning with shifts that are fixed when the core is generated."""
 
 from collections.abc import Iterable
+from functools import cache, reduce
+from operator import or_
 from typing import Any
 
 from amaranth import Cat, Const, Module, Mux, Signal, Value
-from amaranth.lib import wiring
+from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.golden.checks import one_of, whole
 from thinwire.golden.codes.space import Space
 from thinwire.golden.errors import InputError
 from thinwire.golden.thinning.requests import DEFAULT_MODE, MODES
-from thinwire.hdl.cores.parts.dilation import count_levels, dilate, find_runs
+from thinwire.hdl.cores.parts.dilation import Gates, Term, dilate, find_runs
 from thinwire.hdl.cores.parts.stall import Stall
 from thinwire.hdl.cores.parts.streams import MAX_WIDTH, Framer, words
-from thinwire.hdl.cores.parts.window import Extent, Window
+from thinwire.hdl.cores.parts.window import TAGS, Extent, Window
 
 MAX_SHIFTS = 1 << 16
 WORDS_PER_PAUSE = 10
@@ -58,58 +60,63 @@ class Thinner(wiring.Component):
         self._twin = (extent.unrolled - extent.words) * WORDS_PER_PAUSE > extent.words
         self.words = extent.words
         self.interval = extent.words if self._twin else extent.unrolled
-        self.latency = extent.ahead + 2 + self._twin + count_levels(self._runs, self.width) // self._depth
+        self._levels = max(term.level for term in self._terms(Gates(self._depth), {}))
+        self.latency = extent.ahead + 3 + self._twin + self._levels // self._depth
         super().__init__({"i": In(words(self.width)), "o": Out(words(self.width, user=1))})
 
     def elaborate(self, platform: Any) -> Module:
         m = Module()
-        width, used = self.width, self._extent.used
-        stall = Stall(m, self.o, width)
+        used, stall = self._extent.used, Stall(m, self.o, self.width)
         taps, tags = self._slide(m, stall)
-        z, levels = taps[0], 0
+        z, *shifted = (term.at(self._levels) for term in self._terms(Gates(self._depth, stall), taps))
+        met = reduce(or_, shifted)
+        result = stall.register(z & (met if self.mode == "additive" else ~met))
+        for _ in range(self._levels // self._depth + 1):
+            tags = stall.tag(tags)
 
-        def window(start: int, bits: int) -> Value:
-            first, last = start // width, (start + bits - 1) // width
-            return stall.named(Cat(taps[word] for word in range(first, last + 1))[start % width :][:bits])
-
-        def level(outputs: list[Value]) -> list[Value]:
-            nonlocal z, tags, levels
-            levels += 1
-            if levels % self._depth:
-                return [stall.named(bits) for bits in outputs]
-            z, tags = stall.register(z), stall.tag(tags)
-            return [stall.register(bits) for bits in outputs]
-
-        shifted = dilate(window, self._runs, width, level)
-        result = stall.named(z & (shifted if self.mode == "additive" else ~shifted))
-        padding = stall.select(stall.spread(tags[1]), Const(0, width - used), result[used:], start=used)
-        valid, last, fault = stall.tag(stall.tag(tags))
-        stall.finish(stall.register(Cat(result[:used], padding)), valid=valid, tags=Cat(last, last & fault))
+        # Zeros are put in last, where the gate that keeps a stalled word has an input to spare.
+        late = data.View(TAGS, tags)
+        body = stall.mask(stall.spread(late.blank), result[:used])
+        padding = stall.mask(stall.spread(late.padded), result[used:], start=used)
+        flags = stall.tag(Cat(late.last, late.last & late.faulty))
+        stall.finish(Cat(body, padding), valid=late.valid, tags=flags)
         return m
 
+    def _terms(self, gates: Gates, taps: dict[int, Value]) -> list[Term]:
+        """The inputs of the last gate: the word, and terms whose OR is that of its shifts."""
+        width = self.width
+        tap = cache(lambda word: gates.source(lambda: taps[word]))
+
+        def window(start: int, bits: int) -> Term:
+            spanned = [tap(word) for word in range(start // width, (start + bits - 1) // width + 1)]
+            return gates.joined(spanned, slice(start % width, start % width + bits))
+
+        return [window(0, width), *dilate(gates, window, self._runs, width)]
+
     def _slide(self, m: Module, stall: Stall) -> tuple[dict[int, Value], Value]:
-        """The words that the shifts reach, by distance, and a stage earlier their valid, last and fault."""
-        width, room, turn = self.width, Signal(), Signal()
+        """The words that the shifts reach, by distance, and a stage earlier their `TAGS`."""
+        width, reach, room, turn = self.width, self._extent.reach, Signal(), Signal()
         framer = Framer(m, self.i, last_word=Const(self.words - 1), room=room, fill=True, enable=stall.moving)
-        blank = stall.spread(framer.blank, reset=True)
-        word = stall.register(stall.select(blank, Const(0, width), self.i.payload.data))
+        # Of a blank word, only the bits that earlier words can see need clearing before the gates.
+        word = stall.register(self.i.payload.data)
+        word = stall.named(Cat(stall.mask(stall.spread(framer.blank), word[:reach]), word[reach:]))
         wanted = {0}.union(*(range(run.offset // width, -(-run.last // width) + 1) for run in self._runs))
         takes = [framer.step & ~turn, framer.step & turn] if self._twin else [framer.step]
         windows = [
-            Window(m, stall, self._extent, wanted, word=word, take=take, fault=framer.fault) for take in takes
+            Window(m, stall, self._extent, wanted, word=word, take=take, framer=framer) for take in takes
         ]
-        tags = [Cat(window.valid, window.last, window.faulty) for window in windows]
         m.d.comb += room.eq(1 if self._twin else ~windows[0].busy)
         if not self._twin:
-            return windows[0].taps, stall.named(tags[0])
+            return windows[0].taps, windows[0].tags
 
         # One window repeats a vector's start while the other fills. Their results never coincide.
         with m.If(stall.moving & framer.step & framer.final):
             m.d.sync += turn.eq(~turn)
         even, odd = windows
-        from_odd = stall.spread(odd.valid)
-        taps = {w: stall.register(stall.select(from_odd, odd.taps[w], even.taps[w])) for w in sorted(wanted)}
-        return taps, stall.tag(Mux(odd.valid, tags[1], tags[0]))
+        from_odd = data.View(TAGS, odd.tags).valid
+        chosen = stall.spread(from_odd)
+        taps = {w: stall.register(stall.select(chosen, odd.taps[w], even.taps[w])) for w in sorted(wanted)}
+        return taps, stall.tag(Mux(from_odd, odd.tags, even.tags))
 
 
 def _chosen_shifts(space: Space, shifts: Iterable[int] | None, label: int | None, k: int | None) -> list[int]:

@@ -53,10 +53,10 @@ def stream_rules(m: Module, core: Any, *, but: int | None = None) -> None:
 
 
 def stalled_stream_rules(m: Module, core: Any) -> None:
-    """For a core with a `Stall`, the induction also needs all copies of its enable to be equal."""
+    """With a `Stall`, the induction also needs its enables to be equal, and low while a word waits."""
     registers = m.submodules.core.statements["sync"]._lhs_signals()
     copies = Cat(signal for signal in registers if signal.name.startswith("moving"))
-    m.d.comb += Assert(copies.all() | ~copies.any())
+    m.d.comb += Assert(~copies.any() | copies.all() & ~delayed(m, core.o.valid & ~core.o.ready))
     stream_rules(m, core)
 
 

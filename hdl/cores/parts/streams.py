@@ -20,7 +20,7 @@ class Framer:
     `step` is high for each word of a vector, and `full` while the next such word completes one. `final` marks
     the step that ends a vector, and `fault` with it says that the packet had another length. The surplus of a
     long packet is taken and skipped. A short packet ends its vector early or, with `fill`, is followed by
-    steps without a word: `blank` is high on the clock before each. `nearly` marks the step before a full one.
+    steps without a word, which are `blank`. `nearly` marks the step before a full one.
 
     It drives `i.ready`. No step is taken from `i` unless `room` is high, and without `enable` nothing moves.
     """
@@ -35,16 +35,14 @@ class Framer:
         # `following` restarts a step late, by `first`, which keeps `last` off the counter's path.
         following = Signal(max(len(last_word), 2), reset_less=True)
         first, reached, taking = Signal(init=1), Signal(), Signal(init=1)
-        pausing, filling = Signal(), Signal()
         self.nearly = ~self.final & Mux(first, last_word == 1, following == last_word)
         taken = taking & room & i.valid
         m.d.comb += [
             i.ready.eq((taking & room | self.skipping) & enable),
-            self.step.eq(taken | filling),
+            self.step.eq(taken | self.blank),
             full.eq(reached | first & (last_word == 0)),
             self.final.eq(full if fill else full | last),
-            self.fault.eq(filling | (full != last)),
-            self.blank.eq(pausing | filling & ~full),
+            self.fault.eq(self.blank | (full != last)),
         ]
         with m.If(enable):
             with m.If(self.step):
@@ -52,9 +50,9 @@ class Framer:
                 m.d.sync += reached.eq(self.nearly)
             with m.If(taken & full & ~last):
                 m.d.sync += [taking.eq(0), self.skipping.eq(1)]
-            with m.If(self.skipping & i.valid & last | filling & full):
+            with m.If(self.skipping & i.valid & last | self.blank & full):
                 m.d.sync += [taking.eq(1), self.skipping.eq(0)]
             if fill:
-                m.d.sync += [pausing.eq(taken & ~full & last), filling.eq(self.blank)]
+                m.d.sync += self.blank.eq((taken & last | self.blank) & ~full)
                 with m.If(taken & ~full & last):
                     m.d.sync += taking.eq(0)

@@ -49,12 +49,13 @@ def test_any_shape_thins_as_figure_4_despite_stalls_and_misplaced_lasts(seed):
 @pytest.mark.parametrize(
     ("shape", "interval", "latency"),
     [
-        ({"n": 1000, "width": 64, "shifts": [3, 17, 999]}, 16, 19),
-        ({"n": 10_000, "width": 256, "k": 34}, 42, 7),
-        ({"n": 100_000, "width": 4032, "label": 1, "k": 34}, 25, 5),
-        ({"n": 20, "width": 64, "shifts": [19]}, 1, 3),
-        ({"n": 20, "width": 20, "shifts": [19]}, 1, 4),
-        ({"n": 12, "width": 1, "shifts": [1]}, 13, 3),
+        ({"n": 1000, "width": 64, "shifts": [3, 17, 999]}, 16, 20),
+        ({"n": 10_000, "width": 256, "k": 34}, 42, 9),
+        ({"n": 100_000, "width": 3600, "label": 1, "k": 34, "depth": 2}, 28, 5),
+        ({"n": 100_000, "width": 4032, "label": 1, "k": 34}, 25, 7),
+        ({"n": 20, "width": 64, "shifts": [19]}, 1, 4),
+        ({"n": 20, "width": 20, "shifts": [19]}, 1, 5),
+        ({"n": 12, "width": 1, "shifts": [1]}, 13, 4),
     ],
 )
 def test_exact_clocks(shape, interval, latency):
@@ -63,6 +64,22 @@ def test_exact_clocks(shape, interval, latency):
     assert (core.interval, core.latency) == (interval, latency)
     assert seen.taken[:: core.words] == [0, interval, 2 * interval]
     assert seen.given == [clock + latency for clock in seen.taken]
+
+
+@pytest.mark.parametrize("length", [*range(5, 24), 34, 41, 42, 43, 52, 53, 54, 55, 56])
+def test_each_place_of_a_group_sees_a_whole_run_and_no_more(length):
+    stride = 1 + length % 2
+    n, shifts = (length + 12) * stride, range(2, 2 + length * stride, stride)
+    core = Thinner(n=n, width=n // 2 + 1, shifts=shifts, mode="additive", depth=1 + length % 3)
+    traffic = Traffic(core.width, random.Random(0))
+    for distance in 1, *shifts, shifts[-1] + stride:
+        for place in range(0, 3 * stride, stride):
+            z = 1 << place | 1 << place + distance
+            traffic.send(n, z)
+            traffic.expect(
+                n, (distance in shifts) << place | (n - distance in shifts) << place + distance, fault=False
+            )
+    assert exchange(core, traffic.given, len(traffic.expected)).words == traffic.expected
 
 
 def test_a_result_does_not_wait_for_the_next_vector_to_end():
