@@ -88,18 +88,18 @@ def report(results: dict[str, Any]) -> str:
         ["Times the packed vectors", *(f"n={n:,}, {count:,} items" for _, n, count in large)],
         ([name(*job), *(times_packed(job, *case) for case in large)] for job in jobs if job[0] != "decode"),
     )
-    most = calls.MOST_DECODED
+    on_golden, on_sim = calls.MOST_DECODED.values()
     return f"""## Every call
 
 Each figure is the processor time of one call in a new process ({results["machine"]}), with m = n / 100 and
-generated structures of about four nodes. A command's time includes its start and its files. `search` is one query
-among the items. `decode` takes at most {most["golden"]:,} of the items on `golden`, and {most["sim"]} on `sim`.
+generated structures of about four nodes. A command's time includes its start and its files. `search` is one
+query among the items. `decode` takes at most {on_golden:,} items on `golden`, and {on_sim} on `sim`.
 
 {seconds("golden")}
 
 {seconds("sim")}
 
-Memory is the process's peak on `golden`, less that with one item. It includes the call's input and its result.
+Memory is the process's peak on `golden`, less that with one item. It includes the call's input and result.
 
 {memory}
 

@@ -103,6 +103,8 @@ def report(results: dict[str, Any]) -> str:
         ["Fault", "Right answer", "Clear error", "Longest case, simulated s"],
         ([name, row[RIGHT], row[ERROR], row["longest"]] for name, row in results["faults"].items()),
     )
+    megahertz = results["rates"]["nested"]["clock"] / 1e6
+    cases = sum(row[RIGHT] + row[ERROR] for row in results["faults"].values())
     return f"""## Link
 
 One `encode` call on `sim:{BOARD}` at 3 Mbaud and {megahertz:g} MHz, in simulated time, with the vectors

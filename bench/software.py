@@ -74,8 +74,8 @@ Each job at n=10,000, beside the fastest peer, on one CPU core ({results["machin
 
 {table(["Job", "µs an item", "Peer", "Its µs", "Times as fast"], rows)}
 
-- Thinning is of two components. Unless `k` is given, thinwire also counts, chooses K and trims; `np.roll` only
-  applies {K} shifts.
+- Thinning is of two components. Unless `k` is given, thinwire also counts, chooses K and trims.
+  `np.roll` only applies {K} shifts.
 - The {FORMS:,} structures are {results["forms"]}. The peer is given parsed trees and their atoms.
 - Search finds the top 5 of generated digests. Its time does not depend on their density.
 

@@ -58,7 +58,7 @@ def build(
         run = flow.Run(part, folder, pins=True)
         run.synthesize(board.synthesis_options)
         starting("place and route")
-        report = run.route(board.frequency * part.margin, board.seed)
+        report = run.route(board.frequency * part.margin, board.seed, board.placement_options)
         check(board, report)
         starting("packing")
         tools.run(packer, pack, folder)

@@ -42,6 +42,8 @@ class Board:
     """nextpnr's seed."""
     synthesis_options: str = ""
     """More options for Yosys's `synth_*` command."""
+    placement_options: str = ""
+    """More options for nextpnr."""
 
     def __post_init__(self) -> None:
         if self.max_baud is not None and self.baud > self.max_baud:

@@ -63,7 +63,6 @@ def measure(
     frequency: float = 250e6,
     seed: int = 1,
     folder: str | os.PathLike[str] | None = None,
-    synthesis_options: str = "",
 ) -> Report:
     """Synthesize, place and route a component of the `sync` domain on its own, aiming at `frequency` Hz.
 
@@ -74,15 +73,15 @@ def measure(
         raise InputError(f"unknown part {part!r}: choose {', '.join(PARTS)}")
     design = in_harness(component)
     if folder is None:
-        digest = hashlib.sha256(repr((design, frequency, seed, synthesis_options)).encode()).hexdigest()
+        digest = hashlib.sha256(repr((design, frequency, seed)).encode()).hexdigest()
         folder = Path("build", f"{type(component).__name__}-{part}-{digest[:8]}")
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in {"top.il": design, **PARTS[part].harness_files}.items():
         (folder / name).write_text(text, encoding="utf-8")
     run = Run(PARTS[part], folder, pins=False)
-    run.synthesize(synthesis_options)
-    return run.route(frequency, seed)
+    run.synthesize(run.part.core_synthesis)
+    return run.route(frequency, seed, run.part.core_placement)
 
 
 def in_harness(component: Any) -> str:
@@ -125,10 +124,10 @@ class Run:
         (self.folder / "top.ys").write_text("\n".join(script), encoding="utf-8")
         tools.run("yosys", [*self.yosys, "top.ys"], self.folder)
 
-    def route(self, frequency: float, seed: int) -> Report:
-        """Place and route the netlist, aiming at `frequency` Hz. Missing it is no error."""
+    def route(self, frequency: float, seed: int, more: str) -> Report:
+        """Place and route with `more` options, aiming at `frequency` Hz. Missing it is no error."""
         options = ["--json", "top.json", "--report", "report.json", "--timing-allow-fail"]
-        options += ["--freq", f"{frequency / 1e6:f}", "--seed", str(seed)]
+        options += ["--freq", f"{frequency / 1e6:f}", "--seed", str(seed), *more.split()]
         tools.run("nextpnr", [*self.nextpnr, *options, *self.part.place_options(pins=self.pins)], self.folder)
         return self._report(json.loads((self.folder / "report.json").read_bytes()))
 

@@ -4,6 +4,7 @@ import hashlib
 import json
 from collections.abc import Callable
 from dataclasses import asdict
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,6 @@ from typing import Any
 from thinwire.boards import bitstream, flow, tools
 from thinwire.boards.board import Board
 from thinwire.boards.parts import PARTS, Part
-from thinwire.cli.core_options import SYNTHESIS
 
 FASTEST = 250e6
 """nextpnr does not model the clock tree's own limit, so no Fmax counts for more than this."""
@@ -21,26 +21,21 @@ def route(
     build: Callable[[], Any], part: str = "ecp5-85f", *, frequency: float = FASTEST, seed: int = 1
 ) -> dict[str, Any]:
     """The report on what `build` makes, as a dictionary. Its `folder` holds the netlist and the logs."""
-    synthesis = SYNTHESIS.get(PARTS[part].synthesis, "")
-    return _remembered(
-        flow.in_harness(build()),
-        PARTS[part],
-        (synthesis, frequency, seed),
-        lambda folder: flow.measure(
-            build(), part, frequency=frequency, seed=seed, folder=folder, synthesis_options=synthesis
-        ),
-    )
+    chosen = PARTS[part]
+    options = chosen.core_synthesis, chosen.core_placement, frequency, seed
+    run = partial(flow.measure, part=part, frequency=frequency, seed=seed)
+    return _remembered(flow.in_harness(build()), chosen, options, lambda folder: run(build(), folder=folder))
 
 
 def built(board: Board) -> dict[str, Any]:
     """The report on a board's bitstream."""
-    options = board.synthesis_options, board.frequency, board.seed
+    options = board.synthesis_options, board.placement_options, board.frequency, board.seed
     design = repr(sorted(bitstream.sources(board).items()))
     return _remembered(design, board.part, options, lambda folder: bitstream.build(board, folder))
 
 
 def _remembered(
-    design: str, part: Part, options: tuple[str, float, int], run: Callable[[Path], flow.Report]
+    design: str, part: Part, options: tuple[str, str, float, int], run: Callable[[Path], flow.Report]
 ) -> dict[str, Any]:
     programs = [tools.override(tool) or version(f"yowasp-{tool}") for tool in ("yosys", part.nextpnr)]
     commands = part.synthesis_script(options[0]), part.place_options(pins=False)

@@ -13,9 +13,19 @@ ESP32_GPIO0 = Resource("esp32_gpio0", 0, Pins("L2 F1", dir="i"), Attrs(IO_TYPE="
 BOARD = Board(
     platform=ULX3S_85F_Platform,
     config=Config(
-        name="ulx3s-85f", max_n=131_072, width=256, words=6144, levels=8, workers=2, items=1024, buffer=8192
+        name="ulx3s-85f",
+        max_n=131_072,
+        width=512,
+        words=3072,
+        levels=8,
+        workers=2,
+        far=True,
+        items=1024,
+        buffer=8192,
     ),
-    clock=70e6,
+    clock=108e6,
+    synthesis_options="-nowidelut",
+    placement_options="--placer static",
     baud=3_000_000,
     max_baud=3_000_000,
     loader="ulx3s",

@@ -14,6 +14,10 @@ from thinwire.boards.parts.part import Part, Pll
 class Ecp5(Part):
     synthesis = "synth_ecp5"
     nextpnr = "nextpnr-ecp5"
+    # Left alone, Yosys spends up to eight LUT4 on a gate that two would make.
+    core_synthesis = "-nowidelut"
+    # Wirelength alone does not bring the source of a wide core's enables to its middle.
+    core_placement = "--placer-heap-timingweight 60"
     bitstream_suffix = ".bit"
     resources: ClassVar = {"luts": "TRELLIS_COMB", "block_rams": "DP16KD", "dsps": "MULT18X18D"}
     flip_flop = "TRELLIS_FF"

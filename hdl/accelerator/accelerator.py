@@ -8,6 +8,7 @@ from amaranth.lib.wiring import In, Out
 
 from thinwire.hdl.accelerator.config import Config
 from thinwire.hdl.accelerator.processor import Processor
+from thinwire.hdl.accelerator.queue import buffered
 from thinwire.hdl.engine.ram import RamType, SinglePortRam
 from thinwire.hdl.link import Link
 
@@ -30,7 +31,7 @@ class Accelerator(wiring.Component):
         m.submodules.processor = processor = Processor(self._config, clock=self._clock, ram=self._ram)
         wiring.connect(m, wiring.flipped(self.i), link.i)
         wiring.connect(m, link.o, wiring.flipped(self.o))
-        wiring.connect(m, link.programs, processor.i)
-        wiring.connect(m, processor.o, link.replies)
+        for source, sink in (link.programs, processor.i), (processor.o, link.replies):
+            wiring.connect(m, buffered(m, source, self._config.far), sink)
         m.d.sync += [self.busy.eq(processor.busy), self.error.eq(link.error | processor.error)]
         return m

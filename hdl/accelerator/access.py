@@ -7,11 +7,9 @@ from amaranth import Cat, Const, Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
-from thinwire.hdl.accelerator.queue import Queue
+from thinwire.hdl.accelerator.queue import Queue, buffered
 from thinwire.hdl.engine.geometry import Geometry
 from thinwire.hdl.engine.lanes import lane_signature
-
-_QUEUE = 16
 
 
 class _Tag(IntEnum):
@@ -70,12 +68,12 @@ class Access(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         geometry, sweep, request, reply = self._geometry, self.sweep, self.lanes.request, self.lanes.reply
-        m.submodules.queue = queue = Queue(sweep.lanes.payload.shape(), depth=_QUEUE)
-        wiring.connect(m, queue.o, wiring.flipped(sweep.lanes))
+        m.submodules.queue = queue = Queue(sweep.lanes.payload.shape(), depth=32 if geometry.far else 16)
+        wiring.connect(m, buffered(m, queue.o, geometry.far), wiring.flipped(sweep.lanes))
         lane, left = Signal.like(sweep.first, reset_less=True), Signal.like(sweep.count, reset_less=True)
         reading, room = Signal(), Signal()
         # Replies cannot be stalled, so the queue must have room for all that are on their way.
-        m.d.sync += room.eq(queue.level < _QUEUE // 4)
+        m.d.sync += room.eq(queue.level < 4)
 
         in_items = sweep.rows.valid | self.ones.valid & self.to_items
         row = Mux(sweep.rows.valid, sweep.rows.payload.index, self.ones.payload)

@@ -11,6 +11,7 @@ from thinwire.hdl.accelerator.atoms import Draws
 from thinwire.hdl.accelerator.coding import Unpacker
 from thinwire.hdl.accelerator.config import Config
 from thinwire.hdl.accelerator.decoder import WORD_BITS, fields
+from thinwire.hdl.counting.delay import delayed
 from thinwire.hdl.engine.pipeline import staged
 from thinwire.hdl.search.scorer import WEIGHTS
 
@@ -51,6 +52,7 @@ class Loader(wiring.Component):
         offered, advancing = Signal(), Signal()
         taken = self.ones.valid & self.ones.ready
         wanting, settled = staged(m, self.wanting, self._depth), staged(m, self.settled, self._depth)
+        drawing = delayed(m, gaps.opcode == Opcode.ATOM, reset_less=True)
         m.d.sync += unpacker.as_bits.eq(gaps.opcode == Opcode.BITS)
         m.d.comb += [
             draws.key.eq(fields(Opcode.ATOM, self.word).key),
@@ -67,7 +69,7 @@ class Loader(wiring.Component):
         with m.If(taken):
             m.d.sync += offered.eq(0)
         with m.If(advancing):
-            source = Mux(draws.run, draws.o.payload, unpacker.o.payload)
+            source = Mux(drawing, draws.o.payload, unpacker.o.payload)
             inside = source <= self.last_bit
             m.d.sync += [
                 place.eq(source),

@@ -1,10 +1,10 @@
-"""A small queue for words that cannot be stalled."""
+"""Small queues: for words that cannot be stalled, and to cut a long path."""
 
 from typing import Any
 
 from amaranth import Module, Signal
 from amaranth.hdl import ShapeLike
-from amaranth.lib import stream, wiring
+from amaranth.lib import fifo, stream, wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.hdl.memory import ram
@@ -35,3 +35,13 @@ class Queue(wiring.Component):
         ]
         m.d.sync += [tail.eq(tail + self.i.valid), head.eq(following), self.o.valid.eq(following != tail)]
         return m
+
+
+def buffered(m: Module, source: Any, wanted: bool) -> Any:
+    """The same stream. If that is `wanted`, no path runs between its producer's logic and its consumer's."""
+    if not wanted:
+        return source
+    queue = fifo.SyncFIFOBuffered(width=len(source.payload.as_value()), depth=4)
+    m.submodules += queue
+    wiring.connect(m, source, queue.w_stream)
+    return queue.r_stream

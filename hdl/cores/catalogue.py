@@ -4,6 +4,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from inspect import Parameter, signature
+from operator import index
 from random import Random
 from typing import Any, NamedTuple
 
@@ -21,7 +22,7 @@ from thinwire.hdl.search.search import Search
 
 class Core(NamedTuple):
     build: Callable[..., Any]
-    """Makes the component. Its keyword parameters are the core's options."""
+    """Makes the component. Its keyword parameters, of which one is `n`, are the core's `OPTIONS`."""
     summary: str
     model: str
     """The call of a device `dev` that gives the same bits. It may name the component as `{core}`."""
@@ -57,21 +58,40 @@ CORES = {
     ),
 }
 
-DEFAULTS = {"n": Space.n, "width": 64, "items": 64, "mhz": 100}
-"""For the options that a core has no default of its own for."""
+
+class Option(NamedTuple):
+    """A keyword parameter of some cores."""
+
+    meaning: str
+    default: Any = None
+    """For a core that has none of its own."""
+    read: Callable[[str], Any] = int
+    """Its value, from the command line."""
+    write: Callable[[Any], str] = lambda number: str(index(number))
+    """The reverse, for a value that the core has accepted."""
+
+
+def shift_list(text: str) -> list[int]:
+    return [int(shift) for shift in text.split(",")]
+
+
 OPTIONS = {
-    "n": "the bits of a vector; for engine and accelerator, the most",
-    "width": "the bits of a word",
-    "mode": "subtractive or additive",
-    "shifts": "the shifts, as in 3,17,999",
-    "label": "the label whose shifts --k takes",
-    "k": "for thinner, the number of the label's shifts; for search, the hits of a query",
-    "depth": "the levels of logic between registers",
-    "levels": "the doublings of K in one pass",
-    "items": "the most vectors to store",
-    "lane": "the bits of a word that share a bank of memory",
-    "columns": "the items that share a scorer",
-    "mhz": "the clock to report to the host",
+    "n": Option("the bits of a vector; for engine and accelerator, the most", Space.n),
+    "width": Option("the bits of a word", 64),
+    "mode": Option("subtractive or additive", read=str, write=str.__str__),
+    "shifts": Option(
+        "the shifts, as in 3,17,999",
+        read=shift_list,
+        write=lambda shifts: ",".join(map(str, sorted(set(map(index, shifts))))),
+    ),
+    "label": Option("the label whose shifts --k takes"),
+    "k": Option("for thinner, the number of the label's shifts; for search, the hits of a query"),
+    "depth": Option("the levels of logic between registers"),
+    "levels": Option("the doublings of K in one pass"),
+    "items": Option("the most vectors to store", 64),
+    "lane": Option("the bits of a word that share a bank of memory"),
+    "columns": Option("the items that share a scorer"),
+    "mhz": Option("the clock to report to the host", 100),
 }
 
 
@@ -79,7 +99,8 @@ def defaults(name: str) -> dict[str, Any]:
     """The options of a core, each with its default."""
     parameters = signature(CORES[one_of("the core", name, CORES)].build).parameters
     return {
-        key: DEFAULTS[key] if p.default is Parameter.empty else p.default for key, p in parameters.items()
+        key: OPTIONS[key].default if p.default is Parameter.empty else p.default
+        for key, p in parameters.items()
     }
 
 

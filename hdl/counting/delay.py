@@ -14,6 +14,17 @@ def delayed(m: Module, value: Value, clocks: int = 1, *, init: int = 0, reset_le
     return value
 
 
+def own_copy(m: Module, value: Value, *, init: int = 0, name: str = "copy") -> Signal:
+    """`value` a clock later, in a register apart from all others like it, so that it can sit by its readers.
+
+    Yosys merges registers that have one input, even if they are marked `keep`. So this one seems to depend on
+    itself, which is only found to be idle when the logic is mapped, after all merging.
+    """
+    copy = Signal(len(value), init=init, reset_less=True, name=name)
+    m.d.sync += copy.eq(value & (value | copy))
+    return copy
+
+
 def unload(
     m: Module, values: Sequence[Value], *, load: Value, shift: Value | int = 1, reset_less: bool = True
 ) -> Value:

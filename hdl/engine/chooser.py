@@ -44,6 +44,11 @@ class Chooser(wiring.Component):
         for place, bit in enumerate(x):
             with m.If(bit):
                 m.d.sync += exponent.eq(place)
+        # The mantissa is shifted in two steps: by whole nibbles beside the exponent, and then by the rest.
+        nibbles = Signal(INDEX + 3, reset_less=True)
+        for place in range(0, len(x), 4):
+            with m.If(x[place:][:4].any() | (place == 0)):
+                m.d.sync += nibbles.eq(x.shift_left(INDEX)[place:])
 
         m.submodules.rom = rom = memory.Memory(
             shape=FRACTION + 2, depth=3 << INDEX, init=LOG + ABSORPTION + EXP
@@ -58,7 +63,7 @@ class Chooser(wiring.Component):
             index = Mux(coarse[INDEX:].any(), -1, coarse)[:INDEX]
             m.d.comb += table.addr.eq(Cat(index, Const(_ABSORPTION, 2)))
         with m.Else():
-            mantissa = (scaled.shift_left(INDEX) >> exponent)[:INDEX]
+            mantissa = (nibbles >> exponent[:2])[:INDEX]
             m.d.comb += table.addr.eq(Cat(mantissa, Const(_LOG, 2)))
         m.d.sync += whole.eq(Mux(absorbing | step[13], 0, exponent))
         value = delayed(m, table.data | whole.shift_left(FRACTION), reset_less=True)

@@ -73,7 +73,7 @@ class Datapath(wiring.Component):
         combine, blank = Signal(Combine, reset_less=True), Signal(reset_less=True)
         a_addr, place = Signal.like(order.a, reset_less=True), Signal(geometry.word_bits, reset_less=True)
         setting, copies = Signal(reset_less=True), Signal(geometry.copies, reset_less=True)
-        switches = dilator.switches(geometry, order.length, order.wide)
+        switches = staged(m, dilator.switches(geometry, order.length, order.wide), geometry.far)
         accepted = request.valid & request.ready
         lane_addr = Signal.like(a_addr)
         m.d.comb += lane_addr.eq(request.payload.base + request.payload.place[geometry.word_bits :])

@@ -29,6 +29,8 @@ class Geometry:
     """Two banks and a word a clock, or else one single-port bank and a word every third clock."""
     workers: int = 1
     """With two, the passes of independent thinnings follow each other without a gap."""
+    far: bool = False
+    """For a design that spans a large die: memory, and other far parts, are behind further registers."""
 
     def __post_init__(self) -> None:
         whole("max_n", self.max_n, MIN_N, isa.MAX_N)
@@ -40,6 +42,8 @@ class Geometry:
                 raise InputError(f"{name} must be a power of two, not {value}")
         if not (self.mirrored or self.depth):
             raise InputError("depth must be at least 1 unless the memory is mirrored")
+        if self.far and not (self.mirrored and self.depth):
+            raise InputError("far needs a mirrored memory, and a depth of at least 1")
         least = (isa.HIDDEN_SLOTS * self.workers + MIN_SLOTS) * self.vector_words
         whole(f"words (for max_n={self.max_n:,})", self.words, least, 1 << 20)
 

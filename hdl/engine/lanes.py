@@ -6,6 +6,7 @@ from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, stream, wiring
 from amaranth.lib.wiring import In, Out
 
+from thinwire.hdl.counting.delay import delayed
 from thinwire.hdl.engine.geometry import Geometry
 from thinwire.hdl.engine.pipeline import Pipeline
 from thinwire.hdl.engine.ram import Banks
@@ -75,10 +76,12 @@ def read_lanes(
     m.d.comb += [
         # A bit may be in the word that the last one is still changing, so they go one at a time.
         request.ready.eq(~Cat(setting[:-1]).any()),
-        lanes.settled.eq(~Cat(setting).any()),
         lanes.reply.valid.eq(pipeline.tags.valid),
         lanes.reply.payload.lane.eq(lane),
         lanes.reply.payload.tag.eq(pipeline.tags.tag),
-        lanes.repeated.eq(pipeline.tags.set & lane.bit_select(place[: geometry.lane_bits], 1)),
     ]
+    repeated = pipeline.tags.set & lane.bit_select(place[: geometry.lane_bits], 1)
+    if geometry.far:
+        repeated, setting = delayed(m, repeated), [*setting, delayed(m, setting[-1])]
+    m.d.comb += [lanes.repeated.eq(repeated), lanes.settled.eq(~Cat(setting).any())]
     return arrival

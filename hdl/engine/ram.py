@@ -1,15 +1,19 @@
 """The engine's memory."""
 
 from collections.abc import Callable
+from functools import reduce
+from operator import or_
 from typing import Any
 
-from amaranth import Module, Mux, Signal
+from amaranth import Const, Module, Mux, Signal, Value
 from amaranth.lib import memory, wiring
 from amaranth.lib.wiring import In, Out
+from amaranth.utils import ceil_log2
 
+from thinwire.hdl.counting.delay import delayed, own_copy
 from thinwire.hdl.engine.geometry import Geometry
 from thinwire.hdl.engine.pipeline import staged
-from thinwire.hdl.memory import fetch, table
+from thinwire.hdl.memory import fetch, ram, table
 
 RamType = Callable[..., wiring.Component]
 """A class with the parameters and ports of `SinglePortRam`."""
@@ -45,12 +49,13 @@ class Banks(wiring.Component):
     Mirrored, it is two banks: `a` reads the first, `b` the second, and `write` has a bit for each.
     Otherwise the three ports share one `ram`, and their user must make them take turns.
 
-    Reads take `latency` clocks. With `b_zero`, the read gives zero. A write happens at once.
+    Reads take `latency` clocks. With `b_zero`, the read gives zero. A read sees the writes of its
+    own clock and earlier ones.
     """
 
     def __init__(self, geometry: Geometry, ram: RamType = SinglePortRam) -> None:
         self._geometry, self._ram = geometry, ram
-        self.latency = 3 if geometry.depth else 1
+        self.latency = 5 if geometry.far else 3 if geometry.depth else 1
         address, word = geometry.address_bits, geometry.width
         super().__init__(
             {
@@ -69,21 +74,25 @@ class Banks(wiring.Component):
     def elaborate(self, platform: Any) -> Module:
         m = Module()
         geometry, depth = self._geometry, self._geometry.depth
-        zero = Signal(reset_less=True)
-        m.d.sync += zero.eq(staged(m, self.b_zero, depth))
-        if geometry.mirrored:
+        zero = delayed(m, self.b_zero, max(self.latency - 1, 1), reset_less=True)
+        if geometry.far:
+            m.d.comb += [
+                self.a_data.eq(self._far_bank(m, 0, self.a_addr, Const(0))),
+                self.b_data.eq(self._far_bank(m, 1, self.b_addr, self.b_zero)),
+            ]
+        elif geometry.mirrored:
             m.d.comb += [
                 self.a_data.eq(staged(m, self._bank(m, 0, self.a_addr), depth)),
                 self.b_data.eq(staged(m, Mux(zero, 0, self._bank(m, 1, self.b_addr)), depth)),
             ]
         else:
-            m.submodules.ram = ram = self._ram(width=geometry.width, depth=geometry.words)
+            m.submodules.ram = port = self._ram(width=geometry.width, depth=geometry.words)
             read_addr = staged(m, Mux(self.b_read, self.b_addr, self.a_addr), depth)
             m.d.comb += [
-                ram.addr.eq(Mux(self.write, self.w_addr, read_addr)),
-                ram.write.eq(self.write),
-                ram.w_data.eq(self.w_data),
-                self.b_data.eq(staged(m, Mux(zero, 0, ram.r_data), depth)),
+                port.addr.eq(Mux(self.write, self.w_addr, read_addr)),
+                port.write.eq(self.write),
+                port.w_data.eq(self.w_data),
+                self.b_data.eq(staged(m, Mux(zero, 0, port.r_data), depth)),
                 self.a_data.eq(self.b_data),
             ]
         return m
@@ -99,3 +108,26 @@ class Banks(wiring.Component):
         read = cells.read_port(domain="comb")
         m.d.comb += read.addr.eq(staged(m, address, 1))
         return read.data
+
+    def _far_bank(self, m: Module, bank: int, address: Value, zero: Value) -> Value:
+        """Block RAM takes most of a clock to answer, so it goes straight into registers.
+
+        Only a memory whose depth is a power of two needs no multiplexer first, so the bank is two sections.
+        """
+        geometry = self._geometry
+        split = 1 << geometry.words.bit_length() - 1
+        w_data, parts = delayed(m, self.w_data, reset_less=True), []
+        for upper, depth in enumerate(filter(None, [split, geometry.words - split])):
+            bits = ceil_log2(depth)
+            read_addr = own_copy(m, delayed(m, address[:bits], reset_less=True))
+            write, word = ram(m, f"bank{bank}_{upper}", shape=geometry.width, depth=depth, address=read_addr)
+            m.d.comb += [
+                write.addr.eq(own_copy(m, self.w_addr[:bits])),
+                write.data.eq(w_data),
+                write.en.eq(
+                    delayed(m, self.write[bank] & ((self.w_addr >= split) == upper), reset_less=True)
+                ),
+            ]
+            chosen = delayed(m, ~zero & ((address >= split) == upper), self.latency - 1, reset_less=True)
+            parts.append(delayed(m, word, reset_less=True) & chosen.replicate(geometry.width))
+        return delayed(m, reduce(or_, parts), reset_less=True)

@@ -43,7 +43,7 @@ def _depends(new: Any, old: Any) -> Value:
 
 
 def share_passes(m: Module, datapath: Datapath, workers: Sequence[Worker]) -> None:
-    """Take the workers' passes in turn, and tell each when its own is done."""
+    """Take the workers' passes in turn, and tell each a clock after its own is done."""
     orders = Array(worker.order for worker in workers)
     turn, oldest, flying = Signal(), Signal(), Signal(len(workers))
     taken = datapath.order.valid & datapath.order.ready
@@ -57,11 +57,12 @@ def share_passes(m: Module, datapath: Datapath, workers: Sequence[Worker]) -> No
     with m.Elif(taken):
         m.d.sync += [datapath.order.valid.eq(0), turn.eq(~turn)]
     for index, worker in enumerate(workers):
-        m.d.comb += [
-            worker.order.ready.eq(taken & (turn == index)),
-            worker.pass_done.eq(datapath.done & (oldest == index)),
+        ended = datapath.done & (oldest == index)
+        m.d.comb += worker.order.ready.eq(taken & (turn == index))
+        m.d.sync += [
+            worker.pass_done.eq(ended),
+            flying[index].eq(worker.order.ready | flying[index] & ~ended),
         ]
-        m.d.sync += flying[index].eq(worker.order.ready | flying[index] & ~worker.pass_done)
     with m.If(datapath.done):
         m.d.sync += oldest.eq(~oldest)
     with m.Elif(~flying.any()):

@@ -11,6 +11,7 @@ from thinwire.hdl import memory
 from thinwire.hdl.engine.datapath import Datapath
 from thinwire.hdl.engine.geometry import Geometry
 from thinwire.hdl.engine.lanes import lane_signature
+from thinwire.hdl.engine.pipeline import staged
 from thinwire.hdl.engine.procedure import settings_layout
 from thinwire.hdl.engine.ram import RamType, SinglePortRam
 from thinwire.hdl.engine.sharing import share_commands, share_passes
@@ -58,7 +59,7 @@ class SlotEngine(wiring.Component):
         table = memory.table(m, "table", shape=entry_layout(geometry), depth=SLOTS)
         workers = [Worker(geometry) for _ in range(geometry.workers)]
         first = workers[0]
-        handed = first.current.base
+        handed, ones = first.current.base, staged(m, datapath.ones, len(workers) - 1)
         for index, worker in enumerate(workers):
             m.submodules[f"worker{index}"] = worker
             store = table.write_port()
@@ -69,7 +70,7 @@ class SlotEngine(wiring.Component):
                 store.addr.eq(worker.slot),
                 store.data.eq(worker.current),
                 store.en.eq(worker.store),
-                worker.ones.eq(datapath.ones),
+                worker.ones.eq(ones),
                 worker.hand.eq(first.handing),
                 worker.handed.eq(handed),
             ]

@@ -5,7 +5,7 @@ from importlib.metadata import version
 from textwrap import wrap
 
 from thinwire.golden.errors import InputError
-from thinwire.hdl.cores.catalogue import CORES, Choice
+from thinwire.hdl.cores.catalogue import CORES, OPTIONS, Choice
 
 LONGEST_NAME = 128
 _LINE = 1000
@@ -31,12 +31,7 @@ def module_name(choice: Choice, name: str | None) -> str:
 
 def command(choice: Choice, name: str) -> str:
     """The command line that exports `choice`."""
-    core, options = choice.build(), []
-    for key, value in choice.parameters.items():
-        text = (
-            ",".join(map(str, core.shifts)) if key == "shifts" else core.mode if key == "mode" else int(value)
-        )
-        options.append(f"--{key} {text}")
+    options = [f"--{key} {OPTIONS[key].write(value)}" for key, value in choice.parameters.items()]
     return f"thinwire export {choice.name} --name {name} -o {name}.v {' '.join(options)}"
 
 

@@ -7,10 +7,11 @@ from typing import Any
 
 from amaranth import Cat, Const, Module, Mux, Signal
 from amaranth.lib import data, stream, wiring
-from amaranth.lib.memory import Memory, ReadPort, WritePort
+from amaranth.lib.memory import ReadPort, WritePort
 from amaranth.lib.wiring import In, Out
 
 from thinwire.golden.machine.frames import BUSY, CRC_BYTES, CRC_RESIDUE, END, ESCAPE, ESCAPE_MASK
+from thinwire.hdl.memory import table
 
 Packet = data.StructLayout({"data": 8, "last": 1})
 """One byte of a packet; `last` marks its final one."""
@@ -70,8 +71,7 @@ class Deframer(wiring.Component):
         for low in range(0, Packet.size, width):
             lane = slice(low, low + width)
             # A place is never read for use while it is written, so the RAM needs no logic for that case.
-            ram = Memory(shape=len(read.data[lane]), depth=self.buffer, init=[], attrs={"no_rw_check": 1})
-            m.submodules[f"ring_{low}"] = ram
+            ram = table(m, f"ring_{low}", shape=len(read.data[lane]), depth=self.buffer)
             put, get = ram.write_port(), ram.read_port()
             m.d.comb += [put.addr.eq(write.addr), put.en.eq(write.en), put.data.eq(write.data[lane])]
             m.d.comb += [get.addr.eq(read.addr), get.en.eq(read.en), read.data[lane].eq(get.data)]

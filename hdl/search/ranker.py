@@ -8,9 +8,10 @@ from amaranth.lib.wiring import In, Out
 from amaranth.utils import ceil_log2
 
 from thinwire.golden.errors import InputError
+from thinwire.golden.memories.scoring import WEIGHT_BITS
 from thinwire.hdl.counting.delay import delayed
 from thinwire.hdl.memory import ram
-from thinwire.hdl.search.scorer import WEIGHT_BITS, WEIGHTS, Scorer
+from thinwire.hdl.search.scorer import WEIGHTS, Scorer
 from thinwire.hdl.search.tally import Tally
 from thinwire.hdl.search.topk import TopK, from_key, to_key
 

@@ -6,9 +6,9 @@ from amaranth import Cat, Module, Mux, Signal, signed
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from thinwire.golden.memories.scoring import WEIGHT_BITS
 from thinwire.hdl.counting.delay import delayed
 
-WEIGHT_BITS = 24
 WEIGHTS = data.StructLayout({"a": WEIGHT_BITS, "b": WEIGHT_BITS})
 
 

@@ -6,10 +6,11 @@ from amaranth import Cat, Module, Mux, Signal, Value
 from amaranth.lib import data, wiring
 from amaranth.lib.wiring import In, Out
 
+from thinwire.golden.memories.scoring import WEIGHT_BITS
 from thinwire.hdl.counting.delay import delayed
 from thinwire.hdl.memory import ram
 from thinwire.hdl.search.bank import access
-from thinwire.hdl.search.scorer import WEIGHT_BITS, WEIGHTS, Scorer
+from thinwire.hdl.search.scorer import WEIGHTS, Scorer
 from thinwire.hdl.search.tally import Tally
 from thinwire.hdl.search.topk import TopK, to_key
 

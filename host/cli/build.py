@@ -61,13 +61,13 @@ def run(args: argparse.Namespace) -> None:
 def measure_core(args: argparse.Namespace) -> None:
     if args.baud is not None:
         raise InputError("--baud is an option of a board, not of a core")
-    mhz, seed = 250 if args.mhz is None else args.mhz, args.placement_seed
+    mhz = 250 if args.mhz is None else args.mhz
+    seed = 1 if args.placement_seed is None else args.placement_seed
     if not 1 <= mhz <= 1000:
         raise InputError(f"--mhz must be from 1 to 1,000, not {mhz:g}")
     choice, part = core_options.chosen(args.core, args), args.part or "ecp5-85f"
-    seed, options = 1 if seed is None else seed, core_options.SYNTHESIS.get(PARTS[part].synthesis, "")
     with tqdm(bar_format=f"placing and routing {args.core}...", leave=False, disable=None):
-        report = flow.measure(choice.build(), part, frequency=mhz * 1e6, seed=seed, synthesis_options=options)
+        report = flow.measure(choice.build(), part, frequency=mhz * 1e6, seed=seed)
     print(json.dumps({"core": args.core, **choice.parameters, **asdict(report)}) if args.json else report)
 
 

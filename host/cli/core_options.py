@@ -8,34 +8,23 @@ from thinwire.golden.errors import InputError
 from thinwire.hdl.cores.catalogue import CORES, OPTIONS, Choice, choose, defaults
 
 
-def shift_list(text: str) -> list[int]:
-    try:
-        return [int(shift) for shift in text.split(",")]
-    except ValueError:
-        raise argparse.ArgumentTypeError(f"expected whole numbers and commas, not {text!r:.40}") from None
-
-
-SYNTHESIS = {"synth_ecp5": "-nowidelut"}
-"""Yosys's options for a core. Left alone, it spends up to eight LUT4 on a gate that two would make."""
-
-TYPES: dict[str, Any] = {"shifts": shift_list, "mode": str}
-
-
 def add(parser: argparse.ArgumentParser, *, without: Collection[str] = ()) -> None:
     """Add every core's options, `without` those whose names the command uses itself."""
     group = parser.add_argument_group(
         "a core's options", "In brackets: the cores that take it, with defaults."
     )
     known = {core: defaults(core) for core in CORES}
-    for name, meaning in OPTIONS.items():
+    for name, option in OPTIONS.items():
         uses = [
             core if options[name] is None else f"{core} {options[name]}"
             for core, options in known.items()
             if name in options
         ]
         if name not in without:
-            text, kind = f"{meaning} [{', '.join(uses)}]", TYPES.get(name, int)
-            group.add_argument(f"--{name}", dest=f"core_{name}", metavar=name.upper(), type=kind, help=text)
+            text = f"{option.meaning} [{', '.join(uses)}]"
+            group.add_argument(
+                f"--{name}", dest=f"core_{name}", metavar=name.upper(), type=option.read, help=text
+            )
 
 
 def chosen(core: str, args: argparse.Namespace) -> Choice:

@@ -1,9 +1,12 @@
+import json
+
 import pytest
 from amaranth import Module
 from amaranth.lib import wiring
 from amaranth.lib.wiring import In, Out
 
 from thinwire.boards.flow import MISSED_HOLD, measure
+from thinwire.cli import main
 from thinwire.golden.errors import ToolError
 
 
@@ -27,6 +30,16 @@ def test_a_report_counts_the_core_and_not_its_harness(part, tmp_path):
     assert 200 <= report.luts <= 205
     assert (report.block_rams, report.dsps, report.missed_holds) == (0, 0, ())
     assert 30e6 < report.fmax < 2e9
+
+
+def test_build_reports_a_core_with_the_users_parameters(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    options = "--core thinner --n 200 --width 40 --shifts 3,5,7,9,11,13 --part ecp5-12f --json"
+    assert main(["build", *options.split()]) == 0
+    report = json.loads(capsys.readouterr().out)
+    assert (report["width"], report["shifts"]) == (40, [3, 5, 7, 9, 11, 13])
+    assert 80 < report["luts"] < 300
+    assert report["fmax"] > 100e6
 
 
 def test_the_users_own_tool_wins(tmp_path, monkeypatch):

@@ -23,7 +23,7 @@ CONFIGS = {
         **SMALL, width=16, lane=16, words=2600, levels=0, depth=1, mirrored=False, hits=2
     ),
     "wide, mirrored": Config(
-        **SMALL, width=128, lane=8, words=160, levels=8, workers=2, depth=2, serial=True
+        **SMALL, width=128, lane=8, words=176, levels=8, workers=2, depth=2, serial=True, far=True
     ),
 }
 
