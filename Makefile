@@ -6,13 +6,16 @@ COMMA := ,
 COMPILER := $(if $(shell command -v c++ || command -v g++ || command -v clang++),,compiler$(COMMA))
 INSTALLED := $(VENV)/installed
 
-.PHONY: bench demo test formal netlist mutate lint types pins clean
+.PHONY: bench demo test installs formal netlist mutate lint types pins clean
 
 demo: $(INSTALLED)
 	$(BIN)/thinwire demo
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n auto
+
+installs: $(INSTALLED)
+	$(BIN)/pytest -q -n auto tests/install/test_install.py
 
 formal: $(INSTALLED)
 	$(BIN)/python -m thinwire.sim.proofs

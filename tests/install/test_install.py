@@ -1,0 +1,80 @@
+"""`make installs`: the product as a user gets it. It needs a package index, and tests what is committed."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+FACTS = "loves(John, Mary)\nloves(Mary, John)\nknows(Sam, loves(John, Mary))\n"
+
+
+class User:
+    """A new environment, a cache and a working folder, all with spaces in their names."""
+
+    def __init__(self, folder):
+        self.folder, self.bin = folder / "my work", folder / "my environment" / "bin"
+        self.folder.mkdir()
+        subprocess.run([sys.executable, "-m", "venv", self.bin.parent], check=True)
+        self.environment = {name: value for name, value in os.environ.items() if name != "CXX"}
+        self.environment["THINWIRE_CACHE"] = str(folder / "my cache")
+
+    def run(self, program, *arguments, status=0):
+        done = subprocess.run(
+            [self.bin / program, *arguments],
+            cwd=self.folder,
+            env=self.environment,
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == status, done.stderr
+        return done.stderr if status else done.stdout
+
+    def install(self, requirement):
+        self.run("pip", "install", "--constraint", ROOT / "constraints.txt", requirement)
+
+    def does_the_main_job(self):
+        (self.folder / "my facts.txt").write_text(FACTS)
+        found = []
+        for target in "golden", "sim":
+            self.run("thinwire", "index", "my facts.txt", "-o", f"on {target}.npz", "--on", target)
+            found.append(
+                self.run("thinwire", "search", f"on {target}.npz", "loves(Mary, Sam)", "--on", target)
+            )
+        assert found[0] == found[1]
+        assert found[0].splitlines()[0].endswith("loves(Mary, John)")
+        assert json.loads(self.run("thinwire", "demo", "--json"))["agrees"]
+
+
+@pytest.fixture
+def user(tmp_path):
+    return User(tmp_path)
+
+
+def test_from_a_git_url_with_the_boards_extra(user):
+    user.install(f"thinwire[boards] @ git+{ROOT.as_uri()}")
+    user.does_the_main_job()
+    built = json.loads(user.run("thinwire", "build", "ulx3s-12f", "--json"))
+    assert b"\xff\xff\xbd\xb3" in (user.folder / built["bitstream"]).read_bytes()[:200]
+
+
+def test_from_a_wheel_with_no_compiler_on_the_system(user):
+    user.run("pip", "wheel", "--no-deps", f"git+{ROOT.as_uri()}")
+    (wheel,) = user.folder.glob("*.whl")
+    user.install(wheel)
+    user.environment["PATH"] = str(user.bin)
+    assert "[compiler]" in user.run("thinwire", "demo", status=1)
+    user.install(f"{wheel}[compiler]")
+    user.does_the_main_job()
+    user.run("thinwire", "export", "thinner", "--k", "34", "-o", "my core.v", "--testbench")
+    assert "PASS" in (user.folder / "my core_tb.v").read_text()
+
+    user.install("mypy")
+    typed = "import thinwire as tw; x: int = tw.connect().atoms('a').space"
+    checked = subprocess.run(
+        [user.bin / "mypy", "-c", typed], cwd=user.folder, capture_output=True, text=True
+    )
+    assert 'expression has type "Space"' in checked.stdout
