@@ -21,8 +21,8 @@ from thinwire.hdl.cores.traffic import Traffic
 
 N, K = baseline.N, 34
 SPACE = tw.Space(n=N, m=N // 100)
-THINNERS = [(2560, K), (1280, K), (512, 4), (512, K), (512, 346)]
-"""Each width and K."""
+THINNERS = [(3600, K, 2), (512, 4, 1), (512, K, 1), (512, 346, 1)]
+"""Each width, K and depth."""
 KS = (1, 4, 16, K, 63, 128, 346)
 FLAGS = 4
 """The outputs beside the data: `ready`, `valid`, `user`, and `last`, which is constant for a count."""
@@ -68,8 +68,8 @@ def _thinning_cycles(choice: Choice, k: int, user: int = 0) -> int:
     return clocks[-1] - clocks[-1 - traffic.words(N)]
 
 
-def _thinner(width: int, k: int) -> list[dict[str, Any]]:
-    choice = choose("thinner", n=N, width=width, label=1, k=k)
+def _thinner(width: int, k: int, depth: int) -> list[dict[str, Any]]:
+    choice = choose("thinner", n=N, width=width, label=1, k=k, depth=depth)
     area = _routed(choice.build, width, width + FLAGS)
     return [_row("thinner", N, width, k, _thinning_cycles(choice, k), area)]
 

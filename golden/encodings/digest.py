@@ -15,13 +15,13 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
 from enum import IntEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from thinwire.golden.codes.space import Space
 from thinwire.golden.codes.vectors import Vectors
 from thinwire.golden.encodings.addresses import addresses
-from thinwire.golden.encodings.plan import Plan
+from thinwire.golden.encodings.plan import Plan, Superpose
 from thinwire.golden.errors import InputError
 from thinwire.golden.structures import Head, Link, Structure
 from thinwire.golden.thinning.choice import choose_k
@@ -43,6 +43,7 @@ class Weight(IntEnum):
     SLIGHT = 6
     """Any other edge to an only argument, one to an unordered member, or one from an aside."""
 
+    @cache
     def ones(self, full: int) -> int:
         return max(1, full * self // Weight.HEAD)
 
@@ -62,8 +63,9 @@ def plan_digest(plan: Plan, structure: Structure) -> int:
 
     # Each atom follows its first chunk, while the chip still holds it.
     shifts: dict[int, int] = {}
+    of_chunks = places(plan.space).chunk if links else 0
     for link, weight in links.items():
-        shifts[plan_chunk(plan, link, weight.ones(full))] = places(plan.space).chunk
+        shifts[plan_chunk(plan, link, weight.ones(full))] = of_chunks
         if (child := link[2]) in heads:
             shifts[_plan_head(plan, child, heads.pop(child), full)] = 0
     shifts.update((_plan_head(plan, head, weight, full), 0) for head, weight in heads.items())
@@ -79,13 +81,19 @@ def plan_chunk(plan: Plan, link: Link, ones: int, *, orphan: bool = False) -> in
     So a filler in the same role under another head still shares most of the chunk. An `orphan` lacks the
     parent's thinning, so it holds every one that the chunk could have under any parent.
     """
-    space, (parent, role, child) = plan.space, link
-    m, half, shift = space.m, max(1, space.m // 2), places(space)
-    z = plan.superpose([plan.symbol(child, m), plan.role(role)], [0, shift.role])
-    context = z if orphan else plan.superpose([z, plan.symbol(parent, half)], [0, shift.parent])
-    # The components' sizes are known, so K needs no counting, and is the same for all like chunks.
-    z_ones = _union(space.n, m, _ones(child, m))
-    return plan.add(_thinning(space, z_ones, _union(space.n, z_ones, _ones(parent, half)), ones), z, context)
+    (parent, role, child), m = link, plan.space.m
+    half = max(1, m // 2)
+    with_role, with_parent, thinning = _chunk(plan.space, _ones(child, m), _ones(parent, half), ones)
+    z = plan.add(with_role, plan.symbol(child, m), plan.role(role))
+    return plan.add(thinning, z, z if orphan else plan.add(with_parent, z, plan.symbol(parent, half)))
+
+
+@lru_cache(maxsize=4096)
+def _chunk(space: Space, child: int, parent: int, ones: int) -> tuple[Superpose, Superpose, ByShifts]:
+    """A chunk's operations. Its components' ones are known, so K needs no counting."""
+    z, shift = _union(space.n, space.m, child), places(space)
+    thinning = _thinning(space, z, _union(space.n, z, parent), ones)
+    return Superpose((0, shift.role)), Superpose((0, shift.parent)), thinning
 
 
 def plan_mark(plan: Plan, address: bytes, full: int) -> int:
@@ -168,7 +176,6 @@ def _union(n: int, x: int, y: int) -> int:
     return x + y - x * y // n
 
 
-@lru_cache(maxsize=4096)
 def _thinning(space: Space, ones: int, context: int, target: int) -> ByShifts:
     k = choose_k(space.n, ones, context, target, False)
     return ByShifts("subtractive", space.schedule.runs(1, min(k, space.n - 2 * space.schedule.margin)))

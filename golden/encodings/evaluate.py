@@ -16,7 +16,7 @@ def evaluate(plan: Plan, results: Sequence[int]) -> Words:
     levels: list[int] = []
     groups: dict[tuple[int, Hashable], list[int]] = {}
     for place, (operation, inputs) in enumerate(plan.steps):
-        levels.append(1 + max([levels[source] for source in inputs]) if inputs else 0)
+        levels.append(1 + max(map(levels.__getitem__, inputs)) if inputs else 0)
         kind = operation.ones if isinstance(operation, Atom) else (operation, len(inputs))
         groups.setdefault((levels[-1], kind), []).append(place)
 
@@ -29,13 +29,13 @@ def evaluate(plan: Plan, results: Sequence[int]) -> Words:
 
 
 def _alike(space: Space, steps: Sequence[Step], vectors: Words) -> Words:
-    operation = steps[0].operation
+    operation, _ = steps[0]
     if isinstance(operation, Atom):
         keys = [atom.key for atom, _ in steps if isinstance(atom, Atom)]
         return atoms.draw(keys, space.n, operation.ones)
     if isinstance(operation, Given):
         return np.frombuffer(operation.data, WORD)
-    inputs = np.array([step.inputs for step in steps]).T
+    inputs = np.array([sources for _, sources in steps]).T
     if isinstance(operation, Superpose):
         union = packed.zeros(len(steps), space.n)
         for sources, shift in zip(inputs, operation.shifts, strict=True):

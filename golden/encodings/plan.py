@@ -35,10 +35,8 @@ class Superpose(NamedTuple):
 Operation = Atom | Given | Superpose | Request
 """A thinning's inputs are the vector and, unless it thins itself, its context."""
 
-
-class Step(NamedTuple):
-    operation: Operation
-    inputs: tuple[int, ...] = ()
+Step = tuple[Operation, tuple[int, ...]]
+"""An operation, and the places of its inputs."""
 
 
 class Plan:
@@ -51,9 +49,9 @@ class Plan:
         self._symbols: dict[tuple[Head, int], int] = {}
 
     def add(self, operation: Operation, *inputs: int) -> int:
-        step = Step(operation, inputs)
-        place = self._places.setdefault(step, len(self.steps))
-        if place == len(self.steps):
+        step, end = (operation, inputs), len(self.steps)
+        place = self._places.setdefault(step, end)
+        if place == end:
             self.steps.append(step)
         return place
 

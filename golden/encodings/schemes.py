@@ -14,19 +14,23 @@ Item = TypeVar("Item")
 SCHEMES: dict[str, Callable[[Plan, Structure], int]] = {"digest": plan_digest, "nested": plan_nested}
 DEFAULT_SCHEME = "digest"
 
-_PLAN_BITS = 1 << 27
-"""A plan is closed once its steps' vectors take this much, which bounds the memory of evaluating it."""
+_PLAN_BITS = 1 << 26, 1 << 29
+"""A plan is closed once its steps' vectors take a quarter as much as the results so far, within these bounds.
+
+Evaluating a plan holds all of them, but a larger one repeats fewer atoms and chunks.
+"""
 
 
 def plans(
     space: Space, items: Iterable[Item], planner: Callable[[Plan, Item], int]
 ) -> Iterator[tuple[Plan, list[int]]]:
     """Plans of bounded size, each with the steps that are the vectors of its items."""
-    plan, results = Plan(space), []
-    for item in items:
+    plan, results, (least, most) = Plan(space), [], _PLAN_BITS
+    bits, limit = max(space.n, 4096), least
+    for done, item in enumerate(items, 1):
         results.append(planner(plan, item))
-        if (len(plan.steps) + len(results)) * max(space.n, 4096) > _PLAN_BITS:
+        if (len(plan.steps) + len(results)) * bits > limit:
             yield plan, results
-            plan, results = Plan(space), []
+            plan, results, limit = Plan(space), [], min(max(least, done * space.n // 4), most)
     if results:
         yield plan, results

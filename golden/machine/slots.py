@@ -12,8 +12,8 @@ class Readers:
 
     def __init__(self, plan: Plan) -> None:
         self._waiting: list[list[int]] = [[] for _ in plan.steps]  # Negated, so that the next is the last.
-        for step in reversed(range(len(plan.steps))):
-            for source in plan.steps[step].inputs:
+        for step, (_, inputs) in reversed([*enumerate(plan.steps)]):
+            for source in inputs:
                 self._waiting[source].append(-step)
 
     def served(self, source: int, reader: int) -> None:

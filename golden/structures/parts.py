@@ -1,6 +1,5 @@
 """What a structure is made of, how large it may be, and the error for text that does not spell one."""
 
-from abc import ABC, abstractmethod
 from typing import Self, TypeAlias
 
 from thinwire.golden.errors import InputError
@@ -15,15 +14,18 @@ TOO_DEEP = f"the structure is nested deeper than the limit of {MAX_DEPTH} levels
 TOO_LARGE = f"the structure is larger than the limit of {MAX_SIZE:,} parts"
 
 
-class Leaf(ABC):
-    """Something other than a symbol that can stand as a head, such as a vector."""
+class Leaf:
+    """Something other than a symbol that can stand as a head, such as a vector.
+
+    It is no `ABC`, because `isinstance` is slow for those, and encoding asks it of every head.
+    """
 
     __slots__ = ()
 
     @property
-    @abstractmethod
     def fingerprint(self) -> bytes:
         """Bytes that are equal exactly when two leaves are."""
+        raise NotImplementedError
 
 
 class LeafName(Leaf):

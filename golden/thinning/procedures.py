@@ -59,7 +59,8 @@ def _by_estimate(schedule: Schedule, z: Words, context: Words | None, request: T
             return
         counts = (ones[dense] << 32 | context_ones[dense]).tolist()
         choices = {
-            both: _choose(schedule, mode, label, *divmod(both, 1 << 32), request.ones) for both in set(counts)
+            both: _choose(schedule, mode, label, both >> 32, both % (1 << 32), request.ones)
+            for both in set(counts)
         }
         for k, rows in _grouped(np.array([choices[both] for both in counts]), dense, z.shape[1]):
             chosen: Mode = "additive" if k > 0 else "subtractive"

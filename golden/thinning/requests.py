@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
-from thinwire.golden.checks import one_of, whole
+from thinwire.golden.checks import listed, one_of, whole
 from thinwire.golden.codes.space import Space
 from thinwire.golden.errors import InputError, ThinningError
 from thinwire.golden.thinning.schedule import Run
@@ -65,9 +65,9 @@ def request(
     mode = one_of("mode", mode, MODES)
     if shifts is not None:
         _refuse("shifts", label=label, k=k, ones=ones, stop=stop)
-        if not isinstance(shifts, Iterable):
-            raise InputError(f"shifts must be a list of whole numbers, not {shifts!r:.40}")
-        distinct = sorted({whole("a shift", shift) % space.n for shift in shifts})
+        distinct = sorted(
+            {whole("a shift", shift) % space.n for shift in listed("shifts", shifts, ordered=False)}
+        )
         return ByShifts(mode, tuple(map(Run, distinct)))
     label = 1 if label is None else whole("label", label, 1)
     if k is not None:

@@ -28,8 +28,10 @@ def run(args: argparse.Namespace) -> None:
     names = args.first, args.second
     for_files = args.files or args.column or args.id or args.ignore or args.no_header or args.separator
     files = bool(for_files) or any(map(_names_a_file, names))
+    # Leaving out an entry that cannot be read would pair all later ones wrongly.
+    strict = argparse.Namespace(**vars(args) | {"skip_bad": False})
     first, second = (
-        read_files([name], args) if files else [parse(name, args.format or "call")] for name in names
+        read_files([name], strict) if files else [parse(name, args.format or "call")] for name in names
     )
     if len(first) != len(second):
         raise InputError(f"{names[0]} has {len(first):,} structures and {names[1]} has {len(second):,}")

@@ -7,7 +7,9 @@ from bench.harness import forms
 
 
 def test_generated_forms_have_about_four_nodes():
-    assert np.mean([len(tw.parse(form).heads) for form in forms.generated(500)]) == pytest.approx(4.1, abs=0.3)
+    assert np.mean([len(tw.parse(form).heads) for form in forms.generated(500)]) == pytest.approx(
+        4.1, abs=0.3
+    )
 
 
 def test_a_call_pays_the_latency_once():

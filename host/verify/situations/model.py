@@ -77,7 +77,7 @@ class WatchedModel(Model):
         depths: list[int] = []
         for _, inputs in plan.steps:
             depths.append(1 + max((depths[step] for step in inputs), default=0))
-        self.seen |= those(DEEP=max(depths) >= 40, BROAD=any(len(step.inputs) >= 100 for step in plan.steps))
+        self.seen |= those(DEEP=max(depths) >= 40, BROAD=any(len(inputs) >= 100 for _, inputs in plan.steps))
         return vectors
 
     def search(self, items: Items, queries: Words, k: int, advance: Advance) -> Ranking:

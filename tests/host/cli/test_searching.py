@@ -83,6 +83,12 @@ def test_a_query_is_in_the_files_format_and_may_follow_options(thinwire):
     assert "not allowed" in thinwire("search", "e", "--queries", "r.kif", "(f a)", fails=True)
 
 
+def test_skipping_never_pairs_the_wrong_structures(thinwire):
+    Path("a.txt").write_text("f(\ng(a)\nh(a)\n")
+    Path("b.txt").write_text("f(a)\ng(a)\nh(\n")
+    assert "a.txt, line 1" in thinwire("compare", "a.txt", "b.txt", "--skip-bad", fails=True)
+
+
 def test_missing_files_are_not_compared_as_symbols(thinwire):
     assert "cannot read no1.kif" in thinwire("compare", "no1.kif", "no2.kif", fails=True)
     assert "cannot read a" in thinwire("compare", "a", "b", "--column", 2, fails=True)
