@@ -33,8 +33,9 @@ def python(job: str, dev: tw.Device, count: int) -> Callable[[], object]:
     """The call, with its arguments ready."""
     if job == "thin":
         atoms, rows = dev.atoms([str(name) for name in range(min(count + 1, 400))]), np.arange(count)
-        z = atoms[rows % len(atoms)] | atoms[(rows + 1 + rows // len(atoms)) % len(atoms)]
-        return partial(dev.thin, z)
+        words = atoms.rows[rows % len(atoms)]
+        words |= atoms.rows[(rows + 1 + rows // len(atoms)) % len(atoms)]
+        return partial(dev.thin, tw.Vectors(dev.space, words))
     if job in ("encode", "index"):
         return partial(getattr(dev, job), Path("forms.txt").read_text(encoding="utf-8").splitlines())
     if job == "load":

@@ -7,8 +7,20 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-COLOURS = {"thinner": "C0", "engine": "C1", "baseline": "C3", "golden model": "0.25", "np.roll": "0.6"}
-TITLES = {"baseline": "one pass per shift", "golden model": "golden model, CPU", "np.roll": "np.roll, CPU"}
+COLOURS = {
+    "thinner": "C0",
+    "scattered": "C2",
+    "engine": "C1",
+    "baseline": "C3",
+    "golden model": "0.25",
+    "np.roll": "0.6",
+}
+TITLES = {
+    "scattered": "thinner, scattered shifts",
+    "baseline": "one pass per shift",
+    "golden model": "golden model, CPU",
+    "np.roll": "np.roll, CPU",
+}
 
 
 def thinning(cores: list[dict[str, Any]], peers: list[dict[str, Any]], k: int, path: Path) -> None:

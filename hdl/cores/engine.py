@@ -18,6 +18,8 @@ from thinwire.hdl.engine.geometry import MIN_SLOTS, Geometry
 from thinwire.hdl.engine.slots import SlotEngine, Task
 
 READS_IN_FLIGHT = 8
+FAR_BITS = 1 << 15
+"""Longer vectors take so many block RAMs that the way to them needs registers."""
 
 
 class Engine(wiring.Component):
@@ -54,6 +56,7 @@ class Engine(wiring.Component):
             lane=min(self.width, 16),
             levels=levels,
             depth=whole("depth", depth, 1),
+            far=self.n > FAR_BITS,
         )
         super().__init__({"i": In(words(self.width, user=JOB)), "o": Out(words(self.width, user=1))})
 

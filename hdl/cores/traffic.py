@@ -3,8 +3,9 @@
 A word is a stream's whole payload as a number: `data`, then `last`, then `user`.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from random import Random
 from typing import Any
 
@@ -27,6 +28,8 @@ from thinwire.hdl.cores.accelerator import sized
 from thinwire.hdl.cores.counts import COUNT_BITS
 from thinwire.hdl.cores.parts.schedule import JOB
 from thinwire.hdl.search.search import HIT, USER
+
+_PLACES_TRIED = 200
 
 
 @dataclass
@@ -68,13 +71,43 @@ def thinner(core: Any, _: Mapping[str, Any], rng: Random, packets: int) -> Traff
     traffic, n = Traffic(core.width, rng), core.n
     space = Space(n=n, m=1)
     asked = request(space, mode=core.mode, shifts=core.shifts)
-    for index in range(packets):
-        # About half of the ones survive at this density, and so every shift counts.
-        density = 1 if index == 6 else rng.uniform(0.3, 1) / max(len(core.shifts), 1.5)
-        words = traffic.length(n, index)
-        (z,) = traffic.send(n, traffic.vector(n, density), words=words)
+
+    def packet(vector: int, words: int) -> None:
+        (z,) = traffic.send(n, vector, words=words)
         traffic.expect(n, _number(thin(space.schedule, _rows(n, z), None, asked)), fault=words != core.words)
+
+    for index in range(packets):
+        # About half of the ones survive at this density.
+        density = 1 if index == 6 else rng.uniform(0.3, 1) / max(len(core.shifts), 1.5)
+        packet(traffic.vector(n, density), traffic.length(n, index))
+    for vector in islice(probes(n, core.shifts, rng), 2 * packets):
+        packet(vector, core.words)
     return traffic
+
+
+def probes(n: int, shifts: Sequence[int], rng: Random) -> Iterator[int]:
+    """Vectors in which each shift in turn decides a bit alone, which in a random vector it seldom does.
+
+    So do the distances just beyond both ends of the sorted `shifts`, which must leave their bits alone.
+    """
+    gap = shifts[1] - shifts[0] if len(shifts) > 1 else 1
+    beyond = {shifts[0] - gap, shifts[0] - 1, shifts[-1] + 1, shifts[-1] + gap}
+    distances = [*shifts, *sorted(distance for distance in beyond if 0 < distance < n)]
+    rng.shuffle(distances)
+    pattern = _number(packed.pack(np.isin(np.arange(n), shifts)))
+    vector = watched = 0
+    while distances:
+        for place in rng.choices(range(n), k=_PLACES_TRIED):
+            pair = 1 << place | 1 << (place + distances[-1]) % n
+            seen = (pattern << place | pattern >> n - place) & (1 << n) - 1
+            if not (vector & seen or pair & watched):
+                vector, watched = vector | pair, watched | seen
+                distances.pop()
+                break
+        else:
+            yield vector
+            vector = watched = 0
+    yield vector
 
 
 def counter(core: Any, _: Mapping[str, Any], rng: Random, packets: int) -> Traffic:

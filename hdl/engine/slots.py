@@ -98,5 +98,6 @@ class SlotEngine(wiring.Component):
         ]
         if self._word_port:
             wiring.connect(m, wiring.flipped(self.words), datapath.words)
-            m.d.comb += first.recounted.eq(self.words.counted)
+            counted = staged(m, datapath.words.counted, len(workers) - 1)
+            m.d.comb += [self.words.counted.eq(counted), first.recounted.eq(counted)]
         return m

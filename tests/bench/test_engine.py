@@ -18,9 +18,15 @@ def test_the_icebreaker_thins_in_three_clocks_a_word():
         assert thinning_cycles(link, limits, 10_000, 34) == pytest.approx(1002.2)
 
 
+def test_the_85f_thins_a_word_a_clock():
+    config = catalogue.load("ulx3s-85f").config
+    with closing(Link(StreamPipe(Design.of(Accelerator(config, clock=1e8))))) as link:
+        assert thinning_cycles(link, config.limits(1e8), 100_000, 63, label=2) == pytest.approx(202.6)
+
+
 def test_within_the_dilators_reach_k_costs_nothing():
     config = CONFIGS["wide, mirrored"]
     with closing(Link(StreamPipe(Design.of(Accelerator(config, clock=1e8))))) as link:
         assert [thinning_cycles(link, config.limits(1e8), 1100, k) for k in (22, 64)] == pytest.approx(
-            [34.3, 34.275]
+            [35.8, 35.825]
         )

@@ -44,10 +44,13 @@ class Framer:
             self.final.eq(full if fill else full | last),
             self.fault.eq(self.blank | (full != last)),
         ]
+        with m.If(first):
+            m.d.sync += following.eq(2)
+        with m.Elif(self.step & enable):
+            m.d.sync += following.eq(following + 1)
         with m.If(enable):
             with m.If(self.step):
-                m.d.sync += [following.eq(Mux(first, 2, following + 1)), first.eq(self.final)]
-                m.d.sync += reached.eq(self.nearly)
+                m.d.sync += [first.eq(self.final), reached.eq(self.nearly)]
             with m.If(taken & full & ~last):
                 m.d.sync += [taking.eq(0), self.skipping.eq(1)]
             with m.If(self.skipping & i.valid & last | self.blank & full):

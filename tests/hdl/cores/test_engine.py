@@ -6,6 +6,7 @@ from amaranth import ResetInserter, Signal
 
 from tests.hdl.cores.streams import exchange, pump, simulate
 from thinwire.hdl import Engine
+from thinwire.hdl.cores import engine
 from thinwire.hdl.cores.catalogue import choose
 from thinwire.hdl.cores.parts.schedule import JOB
 from thinwire.hdl.cores.traffic import Traffic
@@ -22,6 +23,14 @@ def test_random_jobs_give_the_golden_bits(shape, stall):
     choice = choose("engine", **shape)
     traffic = choice.traffic(packets=10)
     seen = exchange(choice.build(), traffic.given, len(traffic.expected), pause=0.2, stall=stall)
+    assert seen.words == traffic.expected
+
+
+def test_a_far_memory_gives_the_golden_bits(monkeypatch):
+    monkeypatch.setattr(engine, "FAR_BITS", 0)
+    choice = choose("engine", n=300, width=16, levels=2)
+    traffic = choice.traffic(packets=10)
+    seen = exchange(choice.build(), traffic.given, len(traffic.expected), pause=0.2, stall=0.5)
     assert seen.words == traffic.expected
 
 

@@ -1,5 +1,6 @@
 # amaranth: UnusedElaboratable=no
 import random
+from itertools import islice
 
 import pytest
 
@@ -8,7 +9,7 @@ from thinwire.golden.errors import InputError
 from thinwire.golden.thinning.schedule import Run
 from thinwire.hdl import Thinner
 from thinwire.hdl.cores.parts.dilation import find_runs
-from thinwire.hdl.cores.traffic import Traffic
+from thinwire.hdl.cores.traffic import Traffic, probes
 
 
 def figure_4(core, z):
@@ -86,6 +87,17 @@ def test_a_result_does_not_wait_for_the_next_vector_to_end():
     core = Thinner(n=40, width=8, shifts=[2, 39])
     traffic = script(core, [5, 5])
     assert exchange(core, traffic.given[:6], 5).words == traffic.expected[:5]
+
+
+@pytest.mark.parametrize(("n", "k"), [(8, 3), (1000, 34), (1000, 100), (10_000, 346)])
+def test_the_testbenchs_probes_would_miss_any_one_shift(n, k):
+    shifts = Thinner(n=n, width=64, k=k).shifts
+    deciding = set()
+    for z in islice(probes(n, shifts, random.Random(0)), 32):
+        ones = {place for place in range(n) if z >> place & 1}
+        met = [[r for r in shifts if (place + r) % n in ones] for place in ones]
+        deciding.update(r for those in met if len(those) == 1 for r in those)
+    assert deciding == set(shifts)
 
 
 def test_runs_are_found_among_other_shifts():
