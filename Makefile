@@ -28,7 +28,7 @@ mutate: $(INSTALLED)
 
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[bench]"
-	$(BIN)/python -m bench
+	THINWIRE_DATA="$(DATA)" $(BIN)/python -m bench
 
 lint: $(INSTALLED) types
 	$(BIN)/ruff check .

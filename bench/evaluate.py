@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 import thinwire as tw
+from bench.harness import forms
 from thinwire.golden.structures import MAX_SIZE
 
 Structures = list[tw.Structure]
@@ -134,15 +135,7 @@ def main(arguments: list[str] | None = None) -> None:
         name: [tw.read(bamboo / f"{name}_{side}.amr") for side in ("src", "tgt")]
         for name in ("sts", "sick", "sts_roles", "sick_roles")
     }
-    files = {"slog": "*.tsv", "sumo": "*.kif", "gum": "*.ptb", "countries": "*.json"}
-    sets = {
-        name: [
-            tree
-            for path in sorted((args.data / name).glob(glob))
-            for tree in tw.read(path, column=2 if name == "slog" else None)
-        ]
-        for name, glob in files.items()
-    }
+    sets = {name: forms.read(args.data, name) for name in forms.FILES}
     table: dict[str, list[list[float]]] = {}
     for seed in range(args.seeds):
         device = tw.connect("golden", tw.Space(seed=seed))

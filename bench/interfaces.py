@@ -1,6 +1,7 @@
 """Every call that a user makes, in Python and on the command line, on small and large inputs."""
 
 import json
+import os
 import subprocess
 import sys
 import time
@@ -22,12 +23,13 @@ CASES = [
 """Each target, n and number of items."""
 JOBS = {
     "command": ["index", "encode", "search", "decode"],
-    "Python": ["thin", "encode", "index", "search", "decode", "save", "load"],
+    "Python": ["thin", "encode", "index", "search", "searches", "decode", "save", "load"],
 }
+ON_SIM = ["compare", "f(a, b)", "f(b, a)", "--on", "sim"]
 STARTS = {
     "`thinwire --help`": ["--help"],
     "`thinwire compare`, two small structures": ["compare", "f(a, b)", "f(b, a)"],
-    "the same with `--on sim`": ["compare", "f(a, b)", "f(b, a)", "--on", "sim"],
+    "the same with `--on sim`": ON_SIM,
 }
 
 
@@ -35,6 +37,10 @@ def measure() -> dict[str, Any]:
     tw.connect("sim").close()  # Compiles the simulator, if it is not in the cache.
     rows = [row for case in tqdm(CASES, desc="interfaces", disable=None) for row in timed(*case)]
     starts = {name: min(_wall_seconds(arguments) for _ in range(7)) for name, arguments in STARTS.items()}
+    with TemporaryDirectory() as empty:
+        starts["the same, the first time: it compiles the simulator"] = _wall_seconds(
+            ON_SIM, THINWIRE_CACHE=empty
+        )
     return {"calls": rows, "starts": starts, "machine": timing.machine()}
 
 
@@ -58,9 +64,9 @@ def timed(target: str, n: int, count: int) -> list[dict[str, Any]]:
     return rows
 
 
-def _wall_seconds(arguments: list[str]) -> float:
-    start = time.perf_counter()
-    subprocess.run([Path(sys.executable).with_name("thinwire"), *arguments], capture_output=True, check=True)
+def _wall_seconds(arguments: list[str], **variables: str) -> float:
+    command, start = [Path(sys.executable).with_name("thinwire"), *arguments], time.perf_counter()
+    subprocess.run(command, env=os.environ | variables, capture_output=True, check=True)
     return time.perf_counter() - start
 
 
@@ -70,12 +76,21 @@ def report(results: dict[str, Any]) -> str:
     jobs = [(job, interface) for interface in ("Python", "command") for job in JOBS[interface]]
 
     def name(job: str, interface: str) -> str:
+        if job == "searches":
+            return f"`search`, {calls.QUERIES} queries"
         return f"`{job}`" if interface == "Python" else f"`thinwire {job}`"
 
     def seconds(target: str) -> str:
         cases = [case for case in CASES if case[0] == target]
         headings = [f"n={n:,}, {count:,} item{'s' * (count > 1)}" for _, n, count in cases]
-        rows = ([name(*job), *(1000 * found[*job, *case]["seconds"] for case in cases)] for job in jobs)
+        fewer = f", at most {calls.MOST_DECODED[target]:,} items"
+        rows = (
+            [
+                name(*job) + fewer * (job[0] == "decode"),
+                *(1000 * found[*job, *case]["seconds"] for case in cases),
+            ]
+            for job in jobs
+        )
         return table([f"ms on `{target}`", *headings], rows)
 
     def times_packed(job: tuple[str, str], target: str, n: int, count: int) -> float:
@@ -88,12 +103,11 @@ def report(results: dict[str, Any]) -> str:
         ["Times the packed vectors", *(f"n={n:,}, {count:,} items" for _, n, count in large)],
         ([name(*job), *(times_packed(job, *case) for case in large)] for job in jobs if job[0] != "decode"),
     )
-    on_golden, on_sim = calls.MOST_DECODED.values()
     return f"""## Every call
 
-Each figure is the processor time of one call in a new process ({results["machine"]}), with m = n / 100 and
-generated structures of about four nodes. A command's time includes its start and its files. `search` is one
-query among the items. `decode` takes at most {on_golden:,} items on `golden`, and {on_sim} on `sim`.
+Each figure is one call in a new process ({results["machine"]}), with m = n / 100 and generated
+structures of about four nodes. It is processor time, but for `save` and `load`, which wait for the disk. A
+command's time includes its start and its files. `search` is among the items. `decode` takes each vector on its own.
 
 {seconds("golden")}
 
@@ -103,5 +117,5 @@ Memory is the process's peak on `golden`, less that with one item. It includes t
 
 {memory}
 
-{table(["Start-up", "Seconds by the clock, best of 7"], results["starts"].items())}
+{table(["Start-up", "Seconds by the clock"], results["starts"].items())}
 """

@@ -74,7 +74,7 @@ def faults() -> dict[str, dict[str, Any]]:
 
 
 def measure() -> dict[str, Any]:
-    return {"forms": forms.source(), "rates": rates(), "faults": faults()}
+    return {"forms": forms.names()[0], "rates": rates(), "faults": faults()}
 
 
 def report(results: dict[str, Any]) -> str:
@@ -109,7 +109,7 @@ def report(results: dict[str, Any]) -> str:
 
 One `encode` call on `sim:{BOARD}` at 3 Mbaud and {megahertz:g} MHz, in simulated time, with the vectors
 returned and checked. The host's own time to plan and compile is not counted.
-The logical forms are {results["forms"]}.
+The logical forms are a random sample of the set `{results["forms"]}`.
 
 {rate_table}
 

@@ -22,5 +22,8 @@ class ToolError(Error):
 
 
 def installing(extra: str) -> str:
-    """How to get an extra. The package is not in any index, where its name may be someone else's."""
-    return f"run pip install '.[{extra}]' in thinwire's checkout"
+    """How to get what an extra adds. thinwire is in no index, where its name may be someone else's."""
+    from importlib.metadata import requires
+
+    needs = (requirement.partition(";") for requirement in requires("thinwire") or ())
+    return "run pip install " + " ".join(f'"{need}"' for need, _, marker in needs if f'"{extra}"' in marker)

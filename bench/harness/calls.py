@@ -18,9 +18,11 @@ from pathlib import Path
 import numpy as np
 
 import thinwire as tw
+from bench.harness import forms
 from thinwire.cli import main
 
 QUERY = "verb7(agent=noun1, theme=noun2)"
+QUERIES = 100
 MOST_DECODED = {"golden": 1000, "sim": 10}
 """Each vector is decoded on its own, so more would only take longer."""
 
@@ -44,7 +46,9 @@ def python(job: str, dev: tw.Device, count: int) -> Callable[[], object]:
         symbols = Path("symbols.txt").read_text(encoding="utf-8").split()
         return partial(dev.decode, dev.load("few.npz").vectors, symbols)
     index = dev.load("index.npz")
-    return partial(index.save, "index.npz") if job == "save" else partial(index.search, [QUERY])
+    if job == "save":
+        return partial(index.save, "index.npz")
+    return partial(index.search, [QUERY] if job == "search" else forms.generated(QUERIES, seed=4))
 
 
 def command(job: str, target: str, n: int) -> list[str]:
@@ -66,13 +70,14 @@ def peak_bytes() -> int:
 if __name__ == "__main__":
     job, interface, target, n, count, folder = sys.argv[1:]
     os.chdir(folder)
+    clock = time.perf_counter if job in ("save", "load") else time.process_time
     start = 0.0  # A command's time includes Python's start and the imports.
     if interface == "Python":
         call = python(job, tw.connect(target, space(int(n))), int(count))
-        start = time.process_time()
+        start = clock()
         call()
     else:
         with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
             if main(command(job, target, int(n))):
                 sys.exit(1)
-    print(json.dumps({"seconds": time.process_time() - start, "bytes": peak_bytes()}))
+    print(json.dumps({"seconds": clock() - start, "bytes": peak_bytes()}))

@@ -1,13 +1,13 @@
-"""The structures that the benchmark encodes.
-
-`THINWIRE_FORMS` may name a TSV file with structures in its second column, such as SLOG's varfree_dev.tsv.
-"""
+"""The structures that the benchmarks encode: real sets from the folder `THINWIRE_DATA`, or generated ones."""
 
 import os
 import random
+from pathlib import Path
 
 import thinwire as tw
 
+FILES = {"slog": "*.tsv", "sumo": "*.kif", "gum": "*.ptb", "countries": "*.json"}
+"""The files of each set, in the subfolder of its name."""
 # The sizes of the logical forms of SLOG's development set (Li et al. 2023), in nodes, and their shares.
 _SIZES = {2: 12, 3: 33, 4: 25, 5: 11, 6: 10, 7: 6, 8: 2, 9: 1}
 
@@ -26,14 +26,20 @@ def generated(count: int, seed: int = 0) -> list[str]:
     return [clause(size) for size in rng.choices(list(_SIZES), list(_SIZES.values()), k=count)]
 
 
-def sample(count: int) -> list[tw.Structure]:
-    """So many from the file, or else generated ones."""
-    path = os.environ.get("THINWIRE_FORMS")
-    forms = tw.read(path, column=2) if path else [tw.parse(form) for form in generated(count)]
-    return random.Random(0).sample(forms, min(count, len(forms)))
+def read(data: Path, name: str) -> list[tw.Structure]:
+    paths = sorted((data / name).glob(FILES[name]))
+    if not paths:
+        raise SystemExit(f"there is no {data / name / FILES[name]}")
+    return [tree for path in paths for tree in tw.read(path, column=2 if name == "slog" else None)]
 
 
-def source() -> str:
-    """Where `sample` takes them from."""
-    path = os.environ.get("THINWIRE_FORMS")
-    return f"a random sample of `{os.path.basename(path)}`" if path else "generated"
+def names() -> list[str]:
+    """The sets at hand. The first is of small logical forms."""
+    return ["slog", "sumo", "gum"] if os.environ.get("THINWIRE_DATA") else ["generated"]
+
+
+def sample(count: int, name: str | None = None) -> list[tw.Structure]:
+    """At most so many of a set, by default the first."""
+    data = os.environ.get("THINWIRE_DATA")
+    trees = read(Path(data), name or names()[0]) if data else [tw.parse(form) for form in generated(count)]
+    return random.Random(0).sample(trees, min(count, len(trees)))

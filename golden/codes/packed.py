@@ -3,7 +3,8 @@
 Bit `i` of a vector is bit `i % 64` of word `i // 64`.
 """
 
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -102,33 +103,35 @@ def shift(words: Words, n: int, by: int) -> Words:
     return clear_padding(window(unroll(words, n, by), by, n), n)
 
 
-def dilate(ring: Words, stride: int, length: int) -> Words:
-    """The OR of the rows shifted by 0, stride, ... (length - 1) * stride, in log2(length) doublings.
+def dilate(ring: Words, stride: int, lengths: Sequence[int]) -> Words:
+    """The OR of each row shifted by 0, stride, ... (length - 1) * stride, in log2(length) doublings.
 
-    The rows are shifted as one long vector, so the last (length - 1) * stride bits of each are spoilt, and
-    so is the final word.
+    `lengths` has one for each row, in rising order, so that all rows that need a doubling share it. The rows
+    are shifted as one long vector, which spoils the last (length - 1) * stride bits of each, and a word more.
     """
-    flat = spare = ring.reshape(-1)
-    doublings = length.bit_length() - 1
-    rest = length - (1 << doublings)
-    # What doubling leaves over is covered by the smallest stage that can: its shift is often whole bytes.
-    needed = (rest - 1).bit_length()
-    for stage in range(doublings):
-        flat = _or_shifted(flat, flat, stride << stage)
-        spare = flat if stage < needed else spare
-    if rest:
-        flat = _or_shifted(flat, spare, (length - (1 << needed)) * stride)
-    return flat.reshape(ring.shape)
+    words = ring.shape[1]
+    result, stages = np.empty(ring.size, WORD), {1: ring.reshape(-1)}
+    have, row = 1, 0
+    while row < len(lengths):
+        length, start, row = lengths[row], row * words, bisect_right(lengths, lengths[row])
+        while 2 * have <= length:
+            last = (stages[have] if have <= 2 else stages.pop(have))[start:]
+            stages[2 * have] = np.empty(ring.size, WORD)
+            _or_shifted(last, last, have * stride, stages[2 * have][start:])
+            have *= 2
+        # Any stage can cover what doubling has left, but the first two do so by a shift of whole bytes.
+        part, rest = slice(start, row * words), length - have
+        cover = rest if rest in (1, 2) else have
+        _or_shifted(stages[have][part], stages[cover][part], (length - cover) * stride, result[part])
+    return result.reshape(ring.shape)
 
 
-def _or_shifted(x: Words, y: Words, by: int) -> Words:
-    result = np.empty_like(x)
+def _or_shifted(x: Words, y: Words, by: int, out: Words) -> None:
     if by % 8 == 0:
-        skip = by // 8
-        np.bitwise_or(x.view(np.uint8)[:-skip], y.view(np.uint8)[skip:], out=result.view(np.uint8)[:-skip])
-        return result
+        skip, end = by // 8, out.nbytes - by // 8
+        np.bitwise_or(x.view(np.uint8)[:end], y.view(np.uint8)[skip:], out=out.view(np.uint8)[:end])
+        return
     whole, part = divmod(by, 64)
-    moved = np.right_shift(y[whole:-1], _AMOUNTS[part], out=result[: -whole - 1])
+    moved = np.right_shift(y[whole:-1], _AMOUNTS[part], out=out[: -whole - 1])
     moved |= y[whole + 1 :] << _AMOUNTS[64 - part]
-    result |= x
-    return result
+    out |= x

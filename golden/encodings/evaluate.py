@@ -1,6 +1,8 @@
 """The golden model's way through a plan: all like steps of a level at once."""
 
+from collections import defaultdict
 from collections.abc import Hashable, Sequence
+from itertools import zip_longest
 
 import numpy as np
 
@@ -14,15 +16,20 @@ from thinwire.golden.thinning.procedures import thin
 def evaluate(plan: Plan, results: Sequence[int]) -> Words:
     """The vectors of the given steps."""
     levels: list[int] = []
-    groups: dict[tuple[int, Hashable], list[int]] = {}
+    groups: dict[tuple[int, Hashable], list[int]] = defaultdict(list)
+    kind: Hashable
     for place, (operation, inputs) in enumerate(plan.steps):
-        levels.append(1 + max(map(levels.__getitem__, inputs)) if inputs else 0)
-        kind = operation.ones if isinstance(operation, Atom) else (operation, len(inputs))
-        groups.setdefault((levels[-1], kind), []).append(place)
+        level = 1 + max(map(levels.__getitem__, inputs)) if inputs else 0
+        if isinstance(operation, Superpose):
+            kind = Superpose
+        else:
+            kind = operation.ones if isinstance(operation, Atom) else (operation, len(inputs))
+        levels.append(level)
+        groups[level, kind].append(place)
 
     vectors = np.empty((len(plan.steps), packed.size(plan.space.n)), WORD)
     for _, places in sorted(groups.items(), key=lambda group: group[0][0]):
-        for rows in packed.batches(len(places), 32 * vectors.shape[1]):
+        for rows in packed.batches(len(places), 16 * vectors.shape[1]):
             steps = [plan.steps[place] for place in places[rows]]
             vectors[places[rows]] = _alike(plan.space, steps, vectors)
     return vectors[list(results)]
@@ -35,12 +42,27 @@ def _alike(space: Space, steps: Sequence[Step], vectors: Words) -> Words:
         return atoms.draw(keys, space.n, operation.ones)
     if isinstance(operation, Given):
         return np.frombuffer(operation.data, WORD)
-    inputs = np.array([sources for _, sources in steps]).T
     if isinstance(operation, Superpose):
-        union = packed.zeros(len(steps), space.n)
-        for sources, shift in zip(inputs, operation.shifts, strict=True):
-            union |= packed.shift(vectors[sources], space.n, shift) if shift else vectors[sources]
-        return union
-    return thin(
-        space.schedule, vectors[inputs[0]], vectors[inputs[1]] if len(inputs) > 1 else None, operation
-    )
+        return _unions(space.n, steps, vectors)
+    z, *context = (vectors[list(sources)] for sources in zip(*(inputs for _, inputs in steps), strict=True))
+    return thin(space.schedule, z, context[0] if context else None, operation)
+
+
+def _unions(n: int, steps: Sequence[Step], vectors: Words) -> Words:
+    """A step's parts of one shift are joined first, and then shifted with those of all other steps."""
+    parts: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
+    for row, (operation, inputs) in enumerate(steps):
+        assert isinstance(operation, Superpose)
+        for shift, source in zip(operation.shifts, inputs, strict=True):
+            parts[shift][row].append(source)
+    unions = packed.zeros(len(steps), n)
+    for shift, sources in parts.items():
+        # With the longest lists first, each further part goes to a leading run of rows.
+        rows = sorted(sources, key=lambda row: -len(sources[row]))
+        first, *further = zip_longest(*(sources[row] for row in rows))
+        joined = vectors[list(first)]
+        for layer in further:
+            count = len(layer) - layer.count(None)
+            joined[:count] |= vectors[list(layer[:count])]
+        unions[rows] |= packed.shift(joined, n, shift) if shift else joined
+    return unions

@@ -5,56 +5,61 @@ it. An argument at a position is shifted (equation 8.7), one with a named role i
 the role's atom (equation 8.4), and an unordered one is taken as it is (equation 8.17).
 """
 
+from collections.abc import Iterable
+from functools import lru_cache
 from graphlib import CycleError, TopologicalSorter
 
-from thinwire.golden.encodings.plan import Plan
+from thinwire.golden.encodings.plan import Plan, Superpose
 from thinwire.golden.errors import InputError
 from thinwire.golden.structures import Role, Structure
 from thinwire.golden.thinning.requests import DEFAULT_MODE, ToOnes
 
+_PAIR = Superpose((0, 0))
+
 
 def plan_nested(plan: Plan, structure: Structure) -> int:
-    m, schedule = plan.space.m, plan.space.schedule
-    below: list[list[tuple[Role, int]]] = [[] for _ in structure.heads]
+    m, schedule, heads = plan.space.m, plan.space.schedule, structure.heads
+    below: dict[int, list[tuple[Role, int]]] = {}
     for parent, role, child in structure.edges:
-        below[parent].append((role, child))
+        below.setdefault(parent, []).append((role, child))
 
-    def bracket(parts: list[int], shifts: list[int], label: int) -> int:
-        return plan.add(ToOnes(DEFAULT_MODE, label, m), plan.superpose(parts, shifts))
-
-    steps, labels = [0] * len(below), [0] * len(below)
-    for node in _leaves_first(structure, below):
-        head, arguments = structure.heads[node], below[node]
-        if not arguments:
-            steps[node] = plan.symbol(head, m)
-            continue
-        # Positions past the supply of shifts are bound like roles, which the paper also allows.
-        roles = [_role_atom(plan, role) for role, _ in arguments]
-        inner = 1 + max(labels[child] for _, child in arguments)
-        label = labels[node] = inner + any(role is not None for role in roles)
-        parts = [] if head is None else [plan.symbol(head, m)]
-        shifts = [0] * len(parts)
-        for (role, child), atom in zip(arguments, roles, strict=True):
-            parts.append(steps[child] if atom is None else bracket([atom, steps[child]], [0, 0], inner))
-            shifts.append(
-                schedule.positions(label)[role - 1] if atom is None and isinstance(role, int) else 0
-            )
-        steps[node] = bracket(parts, shifts, label)
+    steps = [0 if head is None and node in below else plan.symbol(head, m) for node, head in enumerate(heads)]
+    labels = [0] * len(heads)
+    for node in _innermost_first(structure, below):
+        inner, bound = 1, False
+        for role, child in below[node]:
+            inner = max(inner, labels[child] + 1)
+            bound = bound or _is_bound(role, schedule.margin)
+        label = labels[node] = inner + bound
+        parts, shifts = ([], []) if heads[node] is None else ([steps[node]], [0])
+        for role, child in below[node]:
+            if bound and _is_bound(role, schedule.margin):
+                parts.append(plan.add(_thinning(inner, m), plan.add(_PAIR, plan.role(role), steps[child])))
+                shifts.append(0)
+            else:
+                parts.append(steps[child])
+                shifts.append(schedule.positions(label)[role - 1] if isinstance(role, int) else 0)
+        steps[node] = plan.add(_thinning(label, m), plan.superpose(parts, shifts))
     return steps[0]
 
 
-def _role_atom(plan: Plan, role: Role) -> int | None:
-    if role is None or (isinstance(role, int) and role < plan.space.schedule.margin):
-        return None
-    return plan.role(role)
+@lru_cache(maxsize=1024)
+def _thinning(label: int, ones: int) -> ToOnes:
+    return ToOnes(DEFAULT_MODE, label, ones)
 
 
-def _leaves_first(structure: Structure, below: list[list[tuple[Role, int]]]) -> list[int]:
+def _is_bound(role: Role, margin: int) -> bool:
+    """Positions past the supply of shifts are bound like roles, which the paper also allows."""
+    return role is not None and (isinstance(role, str) or role >= margin)
+
+
+def _innermost_first(structure: Structure, below: dict[int, list[tuple[Role, int]]]) -> Iterable[int]:
+    """The nodes that have arguments, each after those inside it."""
     if structure.is_tree:
-        return [*(child for _, _, child in reversed(structure.edges)), 0]
-    children = {node: [child for _, child in arguments] for node, arguments in enumerate(below)}
+        return reversed(below)
+    inside = {node: [child for _, child in arguments if child in below] for node, arguments in below.items()}
     try:
-        return list(TopologicalSorter(children).static_order())
+        return list(TopologicalSorter(inside).static_order())
     except CycleError:
         raise InputError(
             "the nested scheme cannot encode a graph with a cycle; the digest scheme can"

@@ -47,6 +47,7 @@ class Plan:
         self.steps: list[Step] = []
         self._places: dict[Step, int] = {}
         self._symbols: dict[tuple[Head, int], int] = {}
+        self._positions: dict[int | None, int] = {}
 
     def add(self, operation: Operation, *inputs: int) -> int:
         step, end = (operation, inputs), len(self.steps)
@@ -80,7 +81,9 @@ class Plan:
         """The atom of a named role, of a position, or of membership in a set."""
         if isinstance(role, str):
             return self.symbol(role, self.space.m)
-        return self.atom(b"%d" % (role or 0), b"position", self.space.m)
+        if role not in self._positions:
+            self._positions[role] = self.atom(b"%d" % (role or 0), b"position", self.space.m)
+        return self._positions[role]
 
     def superpose(self, parts: Sequence[int], shifts: Sequence[int] | None = None) -> int:
         shifts = (0,) * len(parts) if shifts is None else tuple(shifts)

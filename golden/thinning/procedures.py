@@ -18,16 +18,14 @@ from thinwire.golden.thinning.schedule import MAX_PASSES, Run, Schedule
 _PASS_BYTES = 32
 """What a pass holds at once, for each word of a vector."""
 _GROUPED_ROWS = 4096
-"""Rows that need the same K are thinned together, and are looked for among so many."""
+"""Rows of about the same K are thinned together, and are looked for among so many."""
 
 
 def thin(schedule: Schedule, z: Words, context: Words | None, request: Request) -> Words:
     thinned = np.empty(z.shape, packed.WORD)
     if isinstance(request, ByShifts):
         for rows in packed.batches(len(z), _PASS_BYTES * z.shape[1]):
-            thinned[rows] = _one_pass(
-                schedule.n, z[rows], None if context is None else context[rows], *request
-            )
+            thinned[rows] = _by_runs(schedule.n, z[rows], (z if context is None else context)[rows], *request)
         return thinned
     procedure = _until_count if request.stop == "count" else _by_estimate
     for first in range(0, len(z), _GROUPED_ROWS):
@@ -37,11 +35,30 @@ def thin(schedule: Schedule, z: Words, context: Words | None, request: Request) 
     return thinned
 
 
-def _one_pass(n: int, z: Words, context: Words | None, mode: Mode, runs: Sequence[Run]) -> Words:
+def _by_runs(n: int, z: Words, context: Words, mode: Mode, runs: Sequence[Run]) -> Words:
+    ring = packed.unroll(context, n, max([run.last for run in runs], default=0))
+    parts = (
+        packed.window(packed.dilate(ring, stride, [length] * len(z)) if length > 1 else ring, offset, n)
+        for offset, stride, length in runs
+    )
+    return _combined(z, reduce(or_, parts) if runs else packed.zeros(len(z), n), mode)
+
+
+def _by_label(
+    schedule: Schedule, z: Words, context: Words | None, mode: Mode, label: int, rows: Counts, ks: Counts
+) -> Iterator[tuple[Counts, Words]]:
+    """Some rows, each thinned by its own K of the label's shifts. They come in batches, with row numbers."""
+    order = ks.argsort(kind="stable")
+    for part in packed.batches(len(rows), _PASS_BYTES * z.shape[1]):
+        some, lengths = rows[order[part]], ks[order[part]].tolist()
+        run, taken = schedule.run(label, lengths[-1]), z[some]
+        ring = packed.unroll(taken if context is None else context[some], schedule.n, run.last)
+        shifted = packed.window(packed.dilate(ring, run.stride, lengths), run.offset, schedule.n)
+        yield some, _combined(taken, shifted, mode)
+
+
+def _combined(z: Words, shifted: Words, mode: Mode) -> Words:
     """z AND T(context), equation 5.4, or z AND NOT T(context), equation 5.5."""
-    ring = packed.unroll(z if context is None else context, n, max([run.last for run in runs], default=0))
-    parts = (packed.window(packed.dilate(ring, run.stride, run.length), run.offset, n) for run in runs)
-    shifted = reduce(or_, parts) if runs else packed.zeros(len(z), n)
     return z & shifted if mode == "additive" else z & ~shifted
 
 
@@ -57,16 +74,16 @@ def _by_estimate(schedule: Schedule, z: Words, context: Words | None, request: T
     for label in range(request.label, request.label + MAX_PASSES):
         if not len(dense := (ones > request.most).nonzero()[0]):
             return
-        counts = (ones[dense] << 32 | context_ones[dense]).tolist()
-        choices = {
-            both: _choose(schedule, mode, label, both >> 32, both % (1 << 32), request.ones)
-            for both in set(counts)
-        }
-        for k, rows in _grouped(np.array([choices[both] for both in counts]), dense, z.shape[1]):
-            chosen: Mode = "additive" if k > 0 else "subtractive"
-            by = None if context is None else context[rows]
-            z[rows] = result = _one_pass(schedule.n, z[rows], by, chosen, [schedule.run(label, abs(k))])
-            ones[rows] = packed.count(result)
+        counts = ones[dense] << 32 | context_ones[dense]
+        distinct = sorted(set(counts.tolist()))
+        chosen = [
+            _choose(schedule, mode, label, both >> 32, both % (1 << 32), request.ones) for both in distinct
+        ]
+        ks = np.array(chosen)[np.array(distinct).searchsorted(counts)]
+        for way in {k > 0 for k in chosen}:
+            alike, mode = (ks > 0) == way, "additive" if way else "subtractive"
+            for rows, result in _by_label(schedule, z, context, mode, label, dense[alike], abs(ks[alike])):
+                z[rows], ones[rows] = result, packed.count(result)
         if ones[dense].min() < request.least:
             raise out_of_reach()
         mode = "subtractive"
@@ -90,21 +107,14 @@ def _until_count(schedule: Schedule, thinned: Words, context: Words | None, requ
     short, enough = np.zeros(len(z), np.int64), np.full(len(z), longest + 1)
     while len(unsettled := dense[enough[dense] - short[dense] > 1]):
         # K is usually small and small K are quick, so double from below until a K is enough.
-        trials = np.minimum(2 * short + 1, (short + enough) // 2)[unsettled]
-        for k, rows in _grouped(trials, unsettled, z.shape[1]):
-            by = None if context is None else context[rows]
-            trial = _one_pass(schedule.n, z[rows], by, request.mode, [schedule.run(request.label, k)])
+        ks = np.minimum(2 * short + 1, (short + enough) // 2)
+        for rows, trial in _by_label(
+            schedule, z, context, request.mode, request.label, unsettled, ks[unsettled]
+        ):
             left = packed.count(trial)
             reached = left >= request.ones if request.mode == "additive" else left <= request.ones
-            thinned[rows[reached]], ones[rows[reached]] = trial[reached], left[reached]
-            enough[rows[reached]], short[rows[~reached]] = k, k
+            done, wanting = rows[reached], rows[~reached]
+            thinned[done], ones[done] = trial[reached], left[reached]
+            enough[done], short[wanting] = ks[done], ks[wanting]
     if ((enough > longest) | (ones < request.least) | (ones > request.most))[dense].any():
         raise out_of_reach()
-
-
-def _grouped(ks: Counts, rows: Counts, words: int) -> Iterator[tuple[int, Counts]]:
-    """Each K with its rows, in batches."""
-    for k in set(ks.tolist()):
-        group = rows[ks == k]
-        for part in packed.batches(len(group), _PASS_BYTES * words):
-            yield k, group[part]

@@ -21,10 +21,14 @@ from thinwire.golden.thinning.requests import Request
 
 def overlaps(queries: Words, items: Words) -> NDArray[np.integer]:
     """`packed.overlaps`, by NumKong's SIMD kernels."""
-    few, many = (np.ascontiguousarray(words).view(np.uint8) for words in (queries, items))
+    few, many = _as_bytes(queries), _as_bytes(items)
     if len(queries) == 1:
         return np.asarray(numkong.cdist(few, many, "dot", dtype="uint1")).astype(np.int64)
     return np.asarray(numkong.dots_packed(many, numkong.dots_pack(few, dtype="uint1"))).T
+
+
+def _as_bytes(words: Words) -> NDArray[np.uint8]:
+    return np.ascontiguousarray(words).view(np.uint8)
 
 
 class Model:
@@ -48,7 +52,11 @@ class Model:
         return shifted
 
     def overlap(self, x: Words, y: Words) -> Counts:
-        return packed.overlap(x, y)
+        counts = np.empty(len(x), np.int64)
+        for rows in packed.batches(len(x), 8 * x.shape[1]):
+            pair = _as_bytes(x[rows]), _as_bytes(y[rows])
+            counts[rows] = np.asarray(numkong.dot(*pair, dtype="uint1"))  # type: ignore[arg-type]
+        return counts
 
     def search(self, items: Items, queries: Words, k: int, advance: Advance) -> Ranking:
         ranking = items.search(queries, k, overlaps)

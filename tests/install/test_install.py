@@ -1,7 +1,8 @@
-"""`make installs`: the product as a user gets it. It needs a package index, and tests what is committed."""
+"""`make installs`: the product as committed, with unpinned dependencies. It needs an index, and Icarus."""
 
 import json
 import os
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -33,9 +34,6 @@ class User:
         assert done.returncode == status, done.stderr
         return done.stderr if status else done.stdout
 
-    def install(self, requirement):
-        self.run("pip", "install", "--constraint", ROOT / "constraints.txt", requirement)
-
     def does_the_main_job(self):
         (self.folder / "my facts.txt").write_text(FACTS)
         found = []
@@ -55,7 +53,7 @@ def user(tmp_path):
 
 
 def test_from_a_git_url_with_the_boards_extra(user):
-    user.install(f"thinwire[boards] @ git+{ROOT.as_uri()}")
+    user.run("pip", "install", f"thinwire[boards] @ git+{ROOT.as_uri()}")
     user.does_the_main_job()
     built = json.loads(user.run("thinwire", "build", "ulx3s-12f", "--json"))
     assert b"\xff\xff\xbd\xb3" in (user.folder / built["bitstream"]).read_bytes()[:200]
@@ -64,15 +62,15 @@ def test_from_a_git_url_with_the_boards_extra(user):
 def test_from_a_wheel_with_no_compiler_on_the_system(user):
     user.run("pip", "wheel", "--no-deps", f"git+{ROOT.as_uri()}")
     (wheel,) = user.folder.glob("*.whl")
-    user.install(wheel)
+    user.run("pip", "install", wheel)
     user.environment["PATH"] = str(user.bin)
-    assert "[compiler]" in user.run("thinwire", "demo", status=1)
-    user.install(f"{wheel}[compiler]")
+    user.run(*shlex.split(user.run("thinwire", "demo", status=1).partition("or run ")[2]))
     user.does_the_main_job()
     user.run("thinwire", "export", "thinner", "--k", "34", "-o", "my core.v", "--testbench")
-    assert "PASS" in (user.folder / "my core_tb.v").read_text()
+    subprocess.run(["iverilog", "-o", "run", "my core_tb.v", "my core.v"], cwd=user.folder, check=True)
+    assert subprocess.check_output(["vvp", "run"], cwd=user.folder).startswith(b"PASS")
 
-    user.install("mypy")
+    user.run("pip", "install", "mypy")
     typed = "import thinwire as tw; x: int = tw.connect().atoms('a').space"
     checked = subprocess.run(
         [user.bin / "mypy", "-c", typed], cwd=user.folder, capture_output=True, text=True

@@ -21,6 +21,13 @@ def test_overlaps_equal_a_product_of_bits(kernel, n, items):
         assert np.array_equal(kernel(packed.pack(queries), packed.pack(stored)), expected)
 
 
+@pytest.mark.parametrize(("n", "rows"), [(8, 1), (65, 2), (10_000, 900), (1 << 24, 2), (100, 0)])
+def test_overlap_counts_row_by_row(n, rows):
+    x, y = np.random.default_rng(n).random((2, rows, n), np.float32) < 0.9999
+    dev = tw.connect("golden", tw.Space(n, 1))
+    assert np.array_equal(dev.overlap(x, y), np.count_nonzero(x & y, axis=1))
+
+
 def test_a_search_of_many_queries_equals_one_of_each():
     dev, bits = tw.connect("golden", tw.Space(300, 10)), np.random.default_rng(0).random((140, 300)) < 0.1
     index = dev.index(bits[::2])
