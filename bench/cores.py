@@ -37,7 +37,7 @@ def measure() -> dict[str, Any]:
     jobs: list[Callable[[], list[dict[str, Any]]]] = [
         partial(_thinner, width, SPACE.shifts(1, k), depth) for width, k, depth in THINNERS
     ]
-    jobs.append(partial(_thinner, 512, SCATTERED, 1, "scattered"))
+    jobs.append(partial(_thinner, 128, SCATTERED, 1, "scattered"))
     jobs += [_engine, _baseline, partial(_counter, "overlap"), partial(_counter, "popcount")]
     rows = [row for job in tqdm(jobs, desc="cores", disable=None) for row in job()]
     tools = {
@@ -55,8 +55,8 @@ def _number(vector: tw.Vectors) -> int:
     return int.from_bytes(vector.words.tobytes(), "little")
 
 
-def _routed(build: Callable[[], Any], inputs: int, outputs: int) -> dict[str, Any]:
-    report = route(build)
+def _routed(build: Callable[[], Any], inputs: int, outputs: int, placement: str = "") -> dict[str, Any]:
+    report = route(build, placement)
     survival.check(report["folder"], inputs=inputs, outputs=outputs)
     return {name: report[name] for name in ("fmax", "luts", "flip_flops", "block_rams")}
 
@@ -77,7 +77,7 @@ def _thinning_cycles(choice: Choice, shifts: list[int], user: int = 0) -> int:
 
 def _thinner(width: int, shifts: list[int], depth: int, name: str = "thinner") -> list[dict[str, Any]]:
     choice = choose("thinner", n=N, width=width, shifts=shifts, depth=depth)
-    area = _routed(choice.build, width, width + FLAGS)
+    area = _routed(choice.build, width, width + FLAGS, choice.placement)
     return [_row(name, N, width, len(shifts), _thinning_cycles(choice, shifts), area)]
 
 
@@ -98,7 +98,9 @@ def _baseline() -> list[dict[str, Any]]:
 def _counter(name: str) -> list[dict[str, Any]]:
     n, width = 10_000, 1024
     choice = choose(name, n=n, width=width)
-    area = _routed(choice.build, choice.build().operands * width, n.bit_length() + FLAGS - 1)
+    area = _routed(
+        choice.build, choice.build().operands * width, n.bit_length() + FLAGS - 1, choice.placement
+    )
     *_, before, last = interpreted(choice.build(), choice.traffic(packets=3))
     return [_row(name, n, width, None, last - before, area)]
 

@@ -107,7 +107,7 @@ def report(results: dict[str, Any]) -> str:
 
 Each figure is one call in a new process ({results["machine"]}), with m = n / 100 and generated
 structures of about four nodes. It is processor time, but for `save` and `load`, which wait for the disk. A
-command's time includes its start and its files. `search` is among the items. `decode` takes each vector on its own.
+command's time includes its start and its files. `search` is among the items.
 
 {seconds("golden")}
 

@@ -63,17 +63,19 @@ def measure(
     frequency: float = 250e6,
     seed: int = 1,
     folder: str | os.PathLike[str] | None = None,
+    placement_options: str = "",
 ) -> Report:
     """Synthesize, place and route a component of the `sync` domain on its own, aiming at `frequency` Hz.
 
     Every port and the reset get a register, so paths through the ports are timed too. The report leaves those
     registers out. Missing `frequency` is no error. The tools work in `folder`, by default one under build/.
+    `placement_options` go to nextpnr.
     """
     if part not in PARTS:
         raise InputError(f"unknown part {part!r}: choose {', '.join(PARTS)}")
     design = in_harness(component)
     if folder is None:
-        digest = hashlib.sha256(repr((design, frequency, seed)).encode()).hexdigest()
+        digest = hashlib.sha256(repr((design, frequency, seed, placement_options)).encode()).hexdigest()
         folder = Path("build", f"{type(component).__name__}-{part}-{digest[:8]}")
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
@@ -81,7 +83,7 @@ def measure(
         (folder / name).write_text(text, encoding="utf-8")
     run = Run(PARTS[part], folder, pins=False)
     run.synthesize(run.part.core_synthesis)
-    return run.route(frequency, seed, run.part.core_placement)
+    return run.route(frequency, seed, placement_options)
 
 
 def in_harness(component: Any) -> str:

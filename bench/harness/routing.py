@@ -13,18 +13,17 @@ from thinwire.boards import bitstream, flow, tools
 from thinwire.boards.board import Board
 from thinwire.boards.parts import PARTS, Part
 
+PART = "ecp5-85f"
 FASTEST = 250e6
 """nextpnr does not model the clock tree's own limit, so no Fmax counts for more than this."""
 
 
-def route(
-    build: Callable[[], Any], part: str = "ecp5-85f", *, frequency: float = FASTEST, seed: int = 1
-) -> dict[str, Any]:
+def route(build: Callable[[], Any], placement: str = "", *, frequency: float = FASTEST) -> dict[str, Any]:
     """The report on what `build` makes, as a dictionary. Its `folder` holds the netlist and the logs."""
-    chosen = PARTS[part]
-    options = chosen.core_synthesis, chosen.core_placement, frequency, seed
-    run = partial(flow.measure, part=part, frequency=frequency, seed=seed)
-    return _remembered(flow.in_harness(build()), chosen, options, lambda folder: run(build(), folder=folder))
+    part, seed = PARTS[PART], 1
+    options = part.core_synthesis, placement, frequency, seed
+    run = partial(flow.measure, part=PART, frequency=frequency, seed=seed, placement_options=placement)
+    return _remembered(flow.in_harness(build()), part, options, lambda folder: run(build(), folder=folder))
 
 
 def built(board: Board) -> dict[str, Any]:

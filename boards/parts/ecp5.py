@@ -16,8 +16,6 @@ class Ecp5(Part):
     nextpnr = "nextpnr-ecp5"
     # Left alone, Yosys spends up to eight LUT4 on a gate that two would make.
     core_synthesis = "-nowidelut"
-    # Wirelength alone does not bring the source of a wide core's enables to its middle.
-    core_placement = "--placer-heap-timingweight 60"
     bitstream_suffix = ".bit"
     resources: ClassVar = {"luts": "TRELLIS_COMB", "block_rams": "DP16KD", "dsps": "MULT18X18D"}
     flip_flop = "TRELLIS_FF"

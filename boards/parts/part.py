@@ -28,8 +28,7 @@ class Part(ABC):
     """The Yosys command."""
     nextpnr: ClassVar[str]
     core_synthesis: ClassVar[str] = ""
-    core_placement: ClassVar[str] = ""
-    """More options of Yosys and of nextpnr, for a core on its own."""
+    """More options of that command, for a core on its own."""
     bitstream_suffix: ClassVar[str]
     resources: ClassVar[dict[str, str]]
     """nextpnr's name for each resource that reports show."""

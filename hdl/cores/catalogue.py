@@ -27,7 +27,12 @@ class Core(NamedTuple):
     model: str
     """The call of a device `dev` that gives the same bits. It may name the component as `{core}`."""
     traffic: Callable[[Any, Mapping[str, Any], Random, int], Traffic]
+    placement: str = ""
+    """Options with which nextpnr places it better."""
 
+
+_BY_TIMING = "--placer-heap-timingweight 60"
+"""Wirelength alone does not bring the source of a wide net to its middle. For `search` this congests."""
 
 CORES = {
     "thinner": Core(
@@ -35,6 +40,7 @@ CORES = {
         "thins vectors by fixed shifts",
         'dev.thin(z, mode="{core.mode}", shifts={core.shifts})',
         traffic.thinner,
+        _BY_TIMING,
     ),
     "engine": Core(
         Engine,
@@ -42,8 +48,10 @@ CORES = {
         "dev.thin(z, mode=mode, label=label, k=k)  # or ones=ones, stop=stop; in the space of the job's n",
         traffic.engine,
     ),
-    "popcount": Core(Popcount, "counts each vector's ones", "dev.overlap(z, z)", traffic.counter),
-    "overlap": Core(Overlap, "counts the ones that two vectors share", "dev.overlap(x, y)", traffic.counter),
+    "popcount": Core(Popcount, "counts each vector's ones", "dev.overlap(z, z)", traffic.counter, _BY_TIMING),
+    "overlap": Core(
+        Overlap, "counts the ones that two vectors share", "dev.overlap(x, y)", traffic.counter, _BY_TIMING
+    ),
     "search": Core(
         Search,
         "stores vectors, and finds the best of them for each query",
@@ -114,6 +122,10 @@ class Choice:
     def build(self) -> Any:
         """A new component, which need not be elaborated."""
         return CORES[self.name].build(**self.parameters)
+
+    @property
+    def placement(self) -> str:
+        return CORES[self.name].placement
 
     def traffic(self, *, seed: int = 0, packets: int = 8) -> Traffic:
         """Golden vectors, with noise in their padding and some misplaced `last`s."""

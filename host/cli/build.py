@@ -67,7 +67,9 @@ def measure_core(args: argparse.Namespace) -> None:
         raise InputError(f"--mhz must be from 1 to 1,000, not {mhz:g}")
     choice, part = core_options.chosen(args.core, args), args.part or "ecp5-85f"
     with tqdm(bar_format=f"placing and routing {args.core}...", leave=False, disable=None):
-        report = flow.measure(choice.build(), part, frequency=mhz * 1e6, seed=seed)
+        report = flow.measure(
+            choice.build(), part, frequency=mhz * 1e6, seed=seed, placement_options=choice.placement
+        )
     print(json.dumps({"core": args.core, **choice.parameters, **asdict(report)}) if args.json else report)
 
 
