@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[2]
+URL = ROOT.as_uri().replace("file://", "git+file://localhost")  # Older pips want a host.
 FACTS = "loves(John, Mary)\nloves(Mary, John)\nknows(Sam, loves(John, Mary))\n"
 
 
@@ -53,14 +54,14 @@ def user(tmp_path):
 
 
 def test_from_a_git_url_with_the_boards_extra(user):
-    user.run("pip", "install", f"thinwire[boards] @ git+{ROOT.as_uri()}")
+    user.run("pip", "install", f"thinwire[boards] @ {URL}")
     user.does_the_main_job()
     built = json.loads(user.run("thinwire", "build", "ulx3s-12f", "--json"))
     assert b"\xff\xff\xbd\xb3" in (user.folder / built["bitstream"]).read_bytes()[:200]
 
 
 def test_from_a_wheel_with_no_compiler_on_the_system(user):
-    user.run("pip", "wheel", "--no-deps", f"git+{ROOT.as_uri()}")
+    user.run("pip", "wheel", "--no-deps", URL)
     (wheel,) = user.folder.glob("*.whl")
     user.run("pip", "install", wheel)
     user.environment["PATH"] = str(user.bin)

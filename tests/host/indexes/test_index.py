@@ -2,6 +2,7 @@ import io
 import json
 import tracemalloc
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -237,3 +238,11 @@ def test_the_vectors_are_not_copied_whole(connect, tmp_path):
         _, peak = tracemalloc.get_traced_memory()
         tracemalloc.stop()
         assert peak < (copies + 0.5) * size
+
+
+def test_a_file_of_version_1_opens_whole():
+    dev = tw.connect("golden", tw.Space(1001, 20, 7))
+    index = dev.load(Path(__file__).with_name("version1.npz"))
+    assert (index.ids, index.scheme) == (["x", 5, 2], "digest")
+    assert index.vectors == dev.vectors([*dev.encode(["f(a, r=é)", "g{b, c}"]), dev.atoms("v")])
+    assert [hits[0].text for hits in index.search(index.vectors, k=1)] == ["f(a, r=é)", "g{b, c}", None]
