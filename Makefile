@@ -24,7 +24,7 @@ netlist: $(INSTALLED)
 	$(BIN)/thinwire verify --on sim:icebreaker --netlist --quick
 
 mutate: $(INSTALLED)
-	$(BIN)/python -m thinwire.verify.mutation
+	$(BIN)/python -m thinwire.verify.mutation --seed 1
 
 bench: $(INSTALLED)
 	$(BIN)/pip install --quiet -c constraints.txt -e ".[bench]"
