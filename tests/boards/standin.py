@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 
-from amaranth import Module
+from amaranth import Module, Signal
 from amaranth.lib import stream, wiring
 from amaranth.lib.wiring import In, Out
 
@@ -26,6 +26,8 @@ class RamEcho(wiring.Component):
         m = Module()
         m.submodules.ram = ram = self.ram
         m.d.comb += [ram.w_data.eq(self.i.payload.replicate(4)), self.busy.eq(self.o.valid)]
+        word = Signal(32)
+        m.d.comb += [self.o.payload.eq(word), self.error.eq(word[:16] != word[16:])]
         with m.FSM():
             with m.State("write"):
                 m.d.comb += [self.i.ready.eq(1), ram.write.eq(1)]
@@ -34,7 +36,7 @@ class RamEcho(wiring.Component):
             with m.State("read"):
                 m.next = "check"
             with m.State("check"):
-                m.d.sync += [self.o.payload.eq(ram.r_data), self.error.eq(ram.r_data[:16] != ram.r_data[16:])]
+                m.d.sync += word.eq(ram.r_data)
                 m.next = "send"
             with m.State("send"):
                 m.d.comb += self.o.valid.eq(1)

@@ -80,7 +80,7 @@ def test_the_choice_of_compiler(tmp_path, monkeypatch):
     monkeypatch.setattr(cxx, "find_spec", lambda name: True)
     assert cxx.find_compiler()[-2:] == ["ziglang", "c++"]
     monkeypatch.setattr(cxx, "find_spec", lambda name: None)
-    with pytest.raises(ToolError, match=r"\.\[compiler\]"):
+    with pytest.raises(ToolError, match='pip install "ziglang'):
         cxx.find_compiler()
 
 

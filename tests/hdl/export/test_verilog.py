@@ -64,11 +64,14 @@ def test_the_testbench_passes_in_icarus_beside_another_export(core, tmp_path):
 @needs("iverilog")
 @pytest.mark.parametrize("port", ["m_axis_tvalid", "m_axis_tlast", "s_axis_tready"])
 def test_the_testbench_fails_a_broken_core(port, tmp_path):
-    write(
-        tmp_path,
-        "thinner",
-        lambda text: text.replace(f"assign {port} = ", f"assign {port} = m_axis_tready | "),
-    )
+    def broken(text):
+        text = re.sub(
+            rf"^(?!module|//).*\b{port}\b.*", lambda line: line[0].replace(port, "inner"), text, flags=re.M
+        )
+        assert text.count("output inner;") == 1
+        return text.replace("output inner;", f"output {port}; assign {port} = m_axis_tready | inner;")
+
+    write(tmp_path, "thinner", broken)
     status, output = run(tmp_path, "iverilog -o run core.v tb.v", "vvp run")
     assert status and "FAIL" in output
 

@@ -66,7 +66,7 @@ def test_without_matplotlib_the_tables_are_written_and_the_extra_is_named(tmp_pa
 
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert main(["paper", "--quick", "--only", "figure1", "-o", str(tmp_path)]) == 0
-    assert ".[plots]" in capsys.readouterr().err
+    assert 'pip install "matplotlib' in capsys.readouterr().err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["figure1.csv", "report.md", "results.json"]
 
 

@@ -135,7 +135,7 @@ def test_a_chip_refuses_arbitrary_permutations(connect):
     ("call", "message"),
     [
         (lambda device, a: device.conjoin([]), "at least one"),
-        (lambda device, a: device.conjoin(a), "list of vectors"),
+        (lambda device, a: device.conjoin(a), "components must be a list, not <Vectors: one"),
         (lambda device, a: device.conjoin([[a, a], [a, a, a]]), "do not pair up"),
         (lambda device, a: device.thin_exclusive([a]), "at least 2"),
         (lambda device, a: device.thin_exclusive([a] * 513), "at most 512"),
