@@ -16,7 +16,7 @@ COLOURS = {
     "np.roll": "0.6",
 }
 TITLES = {
-    "scattered": "thinner, scattered shifts",
+    "scattered": "scattered",
     "baseline": "one pass per shift",
     "golden model": "golden model, CPU",
     "np.roll": "np.roll, CPU",
@@ -31,13 +31,16 @@ def thinning(cores: list[dict[str, Any]], peers: list[dict[str, Any]], k: int, p
     for row in (*cores, *peers):
         if row["k"]:
             series.setdefault((row.get("core") or row["peer"], row.get("width", 0)), []).append(row)
-    for (name, width), rows in series.items():
+    for order, ((name, width), rows) in enumerate(series.items()):
         label, colour = TITLES.get(name, name) + (f", {width:,} bits" if width else ""), COLOURS[name]
         (chosen,) = (row for row in rows if row["k"] == k)
         if width:
             by_area.plot(chosen["luts"], chosen["gbit_s"], "o", color=colour)
             place = (chosen["luts"], chosen["gbit_s"])
-            by_area.annotate(label, place, (0, 7), textcoords="offset points", ha="center", color=colour)
+            above_or_below = (0, -14 if order % 2 else 7)
+            by_area.annotate(
+                label, place, above_or_below, textcoords="offset points", ha="center", color=colour
+            )
         else:
             by_area.axhline(chosen["gbit_s"], color=colour, linestyle="--", linewidth=1)
             by_area.annotate(
