@@ -1,4 +1,4 @@
-"""The nonce is fixed: an escaped byte in it delays the run by a clock, which can move a count by one."""
+"""The nonce is fixed, because a random one now and then moves a count by a clock."""
 
 from contextlib import closing
 
