@@ -14,13 +14,13 @@ def delayed(m: Module, value: Value, clocks: int = 1, *, init: int = 0, reset_le
     return value
 
 
-def own_copy(m: Module, value: Value, *, init: int = 0, name: str = "copy") -> Signal:
+def own_copy(m: Module, value: Value) -> Signal:
     """`value` a clock later, in a register apart from all others like it, so that it can sit by its readers.
 
     Yosys merges registers that have one input, even if they are marked `keep`. So this one seems to depend on
     itself, which is only found to be idle when the logic is mapped, after all merging.
     """
-    copy = Signal(len(value), init=init, reset_less=True, name=name)
+    copy = Signal(len(value), reset_less=True)
     m.d.sync += copy.eq(value & (value | copy))
     return copy
 
