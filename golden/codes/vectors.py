@@ -60,11 +60,15 @@ class Vectors(Leaf):
     @staticmethod
     def space_of(*operands: Any) -> Space | None:
         """The space of the first Vectors among them or in their lists. Plain arrays have none."""
-        for operand in operands:
-            if isinstance(operand, Vectors):
-                return operand.space
-            if isinstance(operand, (list, tuple)) and (space := Vectors.space_of(*operand)):
-                return space
+        lists: list[Any] = [operands]
+        seen = set()  # A list may contain itself.
+        for parts in lists:
+            for part in parts:
+                if isinstance(part, Vectors):
+                    return part.space
+                if isinstance(part, (list, tuple)) and id(part) not in seen:
+                    seen.add(id(part))
+                    lists.append(part)
         return None
 
     @classmethod

@@ -1,6 +1,7 @@
 # amaranth: UnusedElaboratable=no
 """The table of cores, from which `export`, `build --core` and the benchmark all work."""
 
+from argparse import ArgumentTypeError
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from inspect import Parameter, signature
@@ -80,7 +81,10 @@ class Option(NamedTuple):
 
 
 def shift_list(text: str) -> list[int]:
-    return [int(shift) for shift in text.split(",")]
+    try:
+        return [int(shift) for shift in text.split(",")]
+    except ValueError:
+        raise ArgumentTypeError(f"expected whole numbers and commas, not {text!r:.40}") from None
 
 
 OPTIONS = {

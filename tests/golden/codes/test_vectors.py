@@ -107,3 +107,10 @@ def test_what_is_no_indices_or_bytes_is_refused(bad):
 
 def test_a_small_integer_type_counts_levels():
     assert tw.Space().levels("x", np.int8(5)) == tw.Space().levels("x", 5)
+
+
+def test_a_list_that_contains_itself_is_refused():
+    looped = [0]
+    looped.append(looped)
+    with pytest.raises(tw.InputError, match="same shape"):
+        tw.Vectors.of(tw.Space(), looped)

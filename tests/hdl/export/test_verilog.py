@@ -145,3 +145,9 @@ def test_senseless_options_are_refused_by_name(arguments, cause, tmp_path, monke
     assert main(arguments.split()) == 1
     assert capsys.readouterr().err.startswith(f"thinwire: {cause}")
     assert not list(tmp_path.iterdir())
+
+
+def test_unreadable_shifts_say_what_is_expected(capsys):
+    with pytest.raises(SystemExit):
+        main(["export", "thinner", "-o", "x.v", "--shifts", "3;17"])
+    assert "expected whole numbers and commas" in capsys.readouterr().err
